@@ -1,0 +1,25 @@
+// Package v1 holds the records of what a zone's Keycloak should hold.
+//
+// +kubebuilder:object:generate=true
+// +groupName=identity.windlass.dev
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is the apiVersion of this package's kinds.
+var GroupVersion = schema.GroupVersion{Group: "identity.windlass.dev", Version: "v1"}
+
+// AddToScheme registers this package's kinds.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion,
+		&IdentityProvider{}, &IdentityProviderList{},
+		&Realm{}, &RealmList{},
+		&Client{}, &ClientList{},
+	)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

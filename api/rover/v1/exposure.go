@@ -1,0 +1,144 @@
+package v1
+
+import (
+	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Exposure is one thing that an application offers.
+type Exposure struct {
+	// API offers an HTTP API through the gateway.
+	// +optional
+	API *APIExposure `json:"api,omitempty"`
+	// Event is not supported and is refused.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Event *runtime.RawExtension `json:"event,omitempty"`
+	// Agentic is not supported and is refused.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Agentic *runtime.RawExtension `json:"agentic,omitempty"`
+}
+
+// APIExposure offers an HTTP API through the gateway.
+type APIExposure struct {
+	// BasePath is the base path of an ApiSpecification of the same team.
+	// +kubebuilder:validation:MaxLength=200
+	BasePath string `json:"basePath"`
+
+	// Upstreams is where the gateway sends calls. One is supported.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=12
+	Upstreams []Upstream `json:"upstreams"`
+
+	// Visibility says who may subscribe: applications in any zone (World), in zones that are not
+	// internet-facing (Enterprise), or in this application's zone (Zone).
+	// +kubebuilder:default=Enterprise
+	// +optional
+	Visibility Visibility `json:"visibility,omitempty"`
+
+	// Approval says who must agree to a subscription.
+	// +kubebuilder:default={}
+	// +optional
+	Approval ApprovalPolicy `json:"approval,omitzero"`
+
+	// Security holds the default scopes.
+	// +optional
+	Security *ExposureSecurity `json:"security,omitempty"`
+
+	// Transformation is not supported and is refused.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Transformation *runtime.RawExtension `json:"transformation,omitempty"`
+	// Traffic is not supported and is refused.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Traffic *runtime.RawExtension `json:"traffic,omitempty"`
+}
+
+// Upstream is a server behind the gateway.
+type Upstream struct {
+	// URL is an http or https URL. What follows the base path in a call is appended to it.
+	// +kubebuilder:validation:MaxLength=1024
+	URL string `json:"url"`
+	// Weight is this upstream's share of the calls. A sole upstream gets them all.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	Weight int32 `json:"weight,omitempty"`
+}
+
+// Visibility says which applications may subscribe.
+// +kubebuilder:validation:Enum=World;Enterprise;Zone
+type Visibility string
+
+// The visibilities.
+const (
+	VisibilityWorld      Visibility = "World"
+	VisibilityEnterprise Visibility = "Enterprise"
+	VisibilityZone       Visibility = "Zone"
+)
+
+// ApprovalPolicy says who must agree to a subscription.
+type ApprovalPolicy struct {
+	// Strategy is Auto (nobody), Simple (one approver) or FourEyes (two people).
+	// +kubebuilder:default=Simple
+	// +optional
+	Strategy approvalv1.Strategy `json:"strategy,omitempty"`
+	// TrustedTeams need no approval. The exposing team is always trusted.
+	// +kubebuilder:validation:MaxItems=10
+	// +optional
+	TrustedTeams []TrustedTeam `json:"trustedTeams,omitempty"`
+}
+
+// TrustedTeam names a Team.
+type TrustedTeam struct {
+	// Group of the team.
+	// +kubebuilder:validation:MaxLength=60
+	Group string `json:"group"`
+	// Team is the team's name within its group.
+	// +kubebuilder:validation:MaxLength=60
+	Team string `json:"team"`
+}
+
+// ExposureSecurity holds an exposure's security settings.
+type ExposureSecurity struct {
+	// M2M covers calls from applications.
+	// +optional
+	M2M *ExposureM2M `json:"m2m,omitempty"`
+}
+
+// ExposureM2M covers calls from applications to an exposure.
+type ExposureM2M struct {
+	// Scopes are given to subscribers that ask for none. The API must declare each.
+	// +kubebuilder:validation:MaxItems=10
+	// +optional
+	Scopes []string `json:"scopes,omitempty"`
+	// Basic is not supported and is refused.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Basic *runtime.RawExtension `json:"basic,omitempty"`
+	// ExternalIDP is not supported and is refused.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	ExternalIDP *runtime.RawExtension `json:"externalIDP,omitempty"`
+	// Claims is not supported and is refused.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Claims *runtime.RawExtension `json:"claims,omitempty"`
+}
+
+// Scopes returns the default scopes, if there are any.
+func (e *APIExposure) Scopes() []string {
+	if e.Security == nil || e.Security.M2M == nil {
+		return nil
+	}
+	return e.Security.M2M.Scopes
+}

@@ -1,0 +1,359 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: zones.admin.windlass.dev
+spec:
+  group: admin.windlass.dev
+  names:
+    categories:
+    - windlass
+    kind: Zone
+    listKind: ZoneList
+    plural: zones
+    singular: zone
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.visibility
+      name: Visibility
+      type: string
+    - jsonPath: .status.links.gatewayUrl
+      name: Gateway
+      type: string
+    - jsonPath: .spec.gateway.dedicated
+      name: Dedicated
+      priority: 1
+      type: boolean
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Zone is one Kong gateway and one Keycloak that applications can be placed in.
+          Deleting it removes everything that Windlass made in both.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ZoneSpec says where a zone's gateway and identity provider
+              are.
+            properties:
+              aiGateway:
+                description: AIGateway is not supported and is refused.
+                x-kubernetes-preserve-unknown-fields: true
+              allowedUpstreams:
+                description: |-
+                  AllowedUpstreams admits loopback, link-local and cluster-internal upstreams, which are otherwise
+                  refused. An entry is a host name, a pattern such as *.shop.svc, an address or a CIDR range.
+                items:
+                  maxLength: 253
+                  type: string
+                maxItems: 100
+                type: array
+              externalIdPolicies:
+                description: ExternalIDPolicies is not supported and is refused.
+                x-kubernetes-preserve-unknown-fields: true
+              gateway:
+                description: Gateway is the Kong that serves this zone's APIs.
+                properties:
+                  admin:
+                    description: Admin says how to reach Kong's Admin API.
+                    properties:
+                      clientId:
+                        description: ClientID is not supported and is refused.
+                        type: string
+                      clientSecret:
+                        description: ClientSecret is not supported and is refused.
+                        maxLength: 8192
+                        type: string
+                      url:
+                        description: URL of the Admin API. Kong must run with a database.
+                        maxLength: 1024
+                        type: string
+                    required:
+                    - url
+                    type: object
+                  dedicated:
+                    description: |-
+                      Dedicated declares that this Kong serves Windlass alone. Windlass then closes the whole gateway by
+                      default, so new routes need no wait. It is refused while Kong holds routes of others.
+                    type: boolean
+                  presets:
+                    description: Presets lists the addresses that callers use. Exactly
+                      one preset is the default.
+                    items:
+                      description: GatewayPreset is a named set of gateway addresses.
+                      properties:
+                        default:
+                          description: Default marks the preset that routes listen
+                            on.
+                          type: boolean
+                        features:
+                          description: Features is not supported and is refused.
+                          x-kubernetes-preserve-unknown-fields: true
+                        name:
+                          description: Name of the preset.
+                          maxLength: 63
+                          type: string
+                        urls:
+                          description: URLs are the addresses. The first that is not
+                            hidden is shown to users.
+                          items:
+                            description: GatewayURL is one address of a gateway.
+                            properties:
+                              basePath:
+                                description: BasePath goes in front of every API's
+                                  base path. Use / for none.
+                                maxLength: 200
+                                type: string
+                              hidden:
+                                description: Hidden keeps the address working without
+                                  showing it to users.
+                                type: boolean
+                              hostname:
+                                description: Hostname that callers use, in lower case.
+                                maxLength: 253
+                                type: string
+                              port:
+                                description: Port that callers use, if not the scheme's
+                                  own.
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                              scheme:
+                                default: https
+                                description: Scheme that callers use.
+                                enum:
+                                - http
+                                - https
+                                type: string
+                            required:
+                            - basePath
+                            - hostname
+                            type: object
+                          maxItems: 5
+                          minItems: 1
+                          type: array
+                      required:
+                      - name
+                      - urls
+                      type: object
+                    maxItems: 5
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  propagationDelay:
+                    default: 11s
+                    description: |-
+                      PropagationDelay is the longest that Kong takes to bring a plugin to every worker of every node.
+                      The default suits Kong's default settings.
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration between 0s and 10m, such as 11s
+                      rule: duration(self) >= duration('0s') && duration(self) <=
+                        duration('10m')
+                required:
+                - admin
+                - presets
+                type: object
+              identityProvider:
+                description: IdentityProvider is the Keycloak that issues this zone's
+                  tokens.
+                properties:
+                  admin:
+                    description: Admin is the login that Windlass uses, in the master
+                      realm.
+                    properties:
+                      clientId:
+                        description: ClientID is the client to log in through, usually
+                          admin-cli.
+                        minLength: 1
+                        type: string
+                      password:
+                        description: Password is that user's password, as secret/<name>/<key>.
+                        maxLength: 8192
+                        type: string
+                      url:
+                        description: URL is where Windlass reaches Keycloak, if not
+                          at the public URL. It may end in /admin/realms.
+                        maxLength: 1024
+                        type: string
+                      userName:
+                        description: UserName is a user of the master realm who may
+                          create realms.
+                        minLength: 1
+                        type: string
+                    required:
+                    - clientId
+                    - password
+                    - userName
+                    type: object
+                  secretRotation:
+                    description: SecretRotation is not supported and is refused.
+                    x-kubernetes-preserve-unknown-fields: true
+                  url:
+                    description: URL is Keycloak's base URL as applications reach
+                      it. An /auth prefix is detected.
+                    maxLength: 1024
+                    type: string
+                required:
+                - admin
+                - url
+                type: object
+              managedRoutes:
+                description: ManagedRoutes is not supported and is refused.
+                x-kubernetes-preserve-unknown-fields: true
+              maxOrphanRemovals:
+                default: 10
+                description: |-
+                  MaxOrphanRemovals is how many vanished Rovers one drift sweep may clean up after. With more than
+                  that it removes nothing and raises an Event, as the cause may be a half-finished restore.
+                format: int32
+                minimum: 0
+                type: integer
+              permissions:
+                description: Permissions is not supported and is refused.
+                x-kubernetes-preserve-unknown-fields: true
+              redis:
+                description: Redis is not supported and is refused.
+                x-kubernetes-preserve-unknown-fields: true
+              visibility:
+                description: Visibility is World for an internet-facing zone, otherwise
+                  Enterprise.
+                enum:
+                - World
+                - Enterprise
+                type: string
+            required:
+            - gateway
+            - identityProvider
+            - visibility
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: ZoneStatus says whether a zone is usable, and where.
+            properties:
+              conditions:
+                description: Conditions are Ready, Processing and, while the spec
+                  is invalid, Stalled.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              links:
+                description: Links are the addresses that applications use.
+                properties:
+                  gatewayIssuer:
+                    description: GatewayIssuer issues the tokens that the gateway
+                      accepts.
+                    type: string
+                  gatewayUrl:
+                    description: GatewayURL goes in front of an API's base path.
+                    type: string
+                type: object
+              namespace:
+                description: Namespace holds the zone's records.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that the conditions
+                  describe, or -1 before the first report.
+                format: int64
+                type: integer
+              realmName:
+                description: RealmName is the Keycloak realm of the zone's applications.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
