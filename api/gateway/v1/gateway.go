@@ -32,6 +32,8 @@ type GatewayList struct {
 type GatewaySpec struct {
 	// URL is the address shown to users.
 	URL string `json:"url"`
+	// AdminURL is where the Admin API was found.
+	AdminURL string `json:"adminUrl"`
 	// Hostnames are the hosts that routes answer for.
 	Hostnames []string `json:"hostnames"`
 	// Prefixes go in front of each base path. An empty one stands for none.

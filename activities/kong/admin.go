@@ -1,0 +1,95 @@
+package kong
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	gokong "github.com/kong/go-kong/kong"
+
+	"github.com/windlass-dev/windlass/internal/rules/object"
+)
+
+// admin is one Kong's Admin API.
+type admin struct{ client *gokong.Client }
+
+func dial(address string, httpClient *http.Client) (admin, error) {
+	client, err := gokong.NewClient(new(strings.TrimRight(address, "/")), httpClient)
+	return admin{client}, err
+}
+
+// list returns the entities of the given kinds that carry all the tags.
+func (a admin) list(ctx context.Context, tags []string, kinds ...kind) ([]entity, error) {
+	var all []entity
+	for _, k := range kinds {
+		query := struct {
+			Size   int    `url:"size"`
+			Tags   string `url:"tags,omitempty"`
+			Offset string `url:"offset,omitempty"`
+		}{Size: 1000, Tags: strings.Join(tags, ",")}
+		for {
+			var page struct {
+				Data   []entity `json:"data"`
+				Offset string   `json:"offset"`
+			}
+			request, err := a.client.NewRequest(http.MethodGet, "/"+string(k), &query, nil)
+			if err == nil {
+				_, err = a.client.Do(ctx, request, &page)
+			}
+			if err != nil {
+				return nil, explain("list its "+string(k), err)
+			}
+			for _, e := range page.Data {
+				e.kind = k
+				all = append(all, e)
+			}
+			if query.Offset = page.Offset; query.Offset == "" {
+				break
+			}
+		}
+	}
+	return all, nil
+}
+
+// put creates or replaces an entity by its id, which never takes over a name that another one holds.
+func (a admin) put(ctx context.Context, e entity) (entity, error) {
+	stored := entity{kind: e.kind}
+	request, err := a.client.NewRequest(http.MethodPut, e.path(), nil, &e)
+	if err == nil {
+		_, err = a.client.Do(ctx, request, &stored)
+	}
+	return stored, explain("write one of its "+string(e.kind), err)
+}
+
+func (a admin) delete(ctx context.Context, e entity) error {
+	request, err := a.client.NewRequest(http.MethodDelete, e.path(), nil, nil)
+	if err == nil {
+		_, err = a.client.Do(ctx, request, nil)
+	}
+	if gokong.IsNotFoundErr(err) {
+		return nil
+	}
+	return explain("delete one of its "+string(e.kind), err)
+}
+
+// explain says what went wrong in Kong's terms, and halts where retrying cannot help.
+func explain(action string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return fmt.Errorf("no answer from Kong's Admin API: %w", failure.Err)
+	}
+	if refusal, ok := errors.AsType[*gokong.APIError](err); ok {
+		switch {
+		case refusal.Code() == http.StatusConflict:
+			return object.Blocked("Kong holds an object in the way that this Windlass did not make; an administrator must remove it: %v", refusal).Halt()
+		case refusal.Code() == http.StatusBadRequest && strings.Contains(refusal.Error(), "schema violation"):
+			return object.Invalid("Kong refuses the settings: %v", refusal).Halt()
+		}
+	}
+	return fmt.Errorf("asking Kong to %s: %w", action, err)
+}

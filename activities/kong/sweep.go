@@ -1,0 +1,97 @@
+package kong
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+
+	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
+	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/object"
+	"github.com/windlass-dev/windlass/internal/store"
+)
+
+// SweepGateway compares a zone's whole Kong with the records, and returns the owners of what differs.
+// What nobody owns and yet opens one of the zone's routes, it removes.
+func (a *Activities) SweepGateway(ctx context.Context, zone object.Request) ([]object.Ref, error) {
+	g, err := a.open(ctx, zone, zone.Name)
+	if g == nil || err != nil {
+		return nil, err
+	}
+	if g.site.Gateway == nil {
+		return []object.Ref{zone.Ref}, nil
+	}
+	have, err := g.list(ctx, []string{g.zoneTag()}, services, consumers, routes)
+	if err != nil {
+		return nil, err
+	}
+	// These are listed whole, since what was added by hand has no tags.
+	attachments, err := g.list(ctx, nil, plugins, credentials, grants)
+	if err != nil {
+		return nil, err
+	}
+	have = append(have, attachments...)
+	wanted, err := store.Compute(ctx, a.Store, zone, func(view *store.View) (intent, error) {
+		return g.intent(view, zone.Ref, func(grant *gatewayv1.ConsumeRoute) bool { return approved(view, grant) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range g.trespassers(have, wanted.entities) {
+		slog.WarnContext(ctx, "removing a hand-made entity that opens a Windlass route", "zone", zone.String(), "kind", e.kind, "id", e.ID)
+		if err := g.delete(ctx, e); err != nil {
+			return nil, err
+		}
+	}
+	return g.drifted(zone.Ref, have, wanted.entities), nil
+}
+
+// trespassers returns the entities of others that give access to the zone's routes: members of its
+// groups, extra keys for its consumers, and plugins that would run in place of its own.
+func (g *gateway) trespassers(have, want []entity) []entity {
+	wanted, ours := byID(want), map[string]bool{}
+	for _, e := range have {
+		_, ours[e.ID] = g.ownerOf(e)
+	}
+	return slices.DeleteFunc(slices.Clone(have), func(e entity) bool {
+		if _, isWanted := wanted[e.ID]; isWanted || ours[e.ID] {
+			return true
+		}
+		switch e.kind {
+		case grants:
+			return !strings.HasPrefix(e.Group, g.name("")) && e.Group != g.nobody()
+		case credentials:
+			return !ours[e.Consumer.id()]
+		case plugins:
+			attached := ours[e.Route.id()] || ours[e.Service.id()] || ours[e.Consumer.id()]
+			return !attached || !slices.Contains([]string{jwtPlugin, aclPlugin, headersPlugin}, e.Name)
+		default:
+			return true
+		}
+	})
+}
+
+func (g *gateway) drifted(zone object.Ref, have, want []entity) []object.Ref {
+	held, wanted := byID(have), byID(want)
+	var owners []object.Ref
+	blame := func(owner object.Ref, known bool) {
+		if known && len(owners) < api.MaxDriftOwners && !slices.Contains(owners, owner) {
+			owners = append(owners, owner)
+		}
+	}
+	if g.site.Zone.Spec.Gateway.Dedicated {
+		blame(zone, !g.site.Guarded() || slices.ContainsFunc(g.guard(), func(e entity) bool { return !held[e.ID].matches(e) }))
+	}
+	for _, e := range have {
+		if _, isWanted := wanted[e.ID]; !isWanted {
+			blame(g.ownerOf(e))
+		}
+	}
+	for _, e := range want {
+		if !held[e.ID].matches(e) {
+			blame(g.ownerOf(e))
+		}
+	}
+	return owners
+}

@@ -1,0 +1,147 @@
+package kube
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/windlass-dev/windlass/activities/internal/records"
+	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
+	applicationv1 "github.com/windlass-dev/windlass/api/application/v1"
+	"github.com/windlass-dev/windlass/api/common"
+	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
+	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
+	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/names"
+	"github.com/windlass-dev/windlass/internal/rules/object"
+	"github.com/windlass-dev/windlass/internal/store"
+)
+
+// PlanZone prepares a Zone's namespace and Secret, or waits for its applications to leave.
+func (a *API) PlanZone(ctx context.Context, request object.Request) (api.ZonePlan, error) {
+	return store.Compute(ctx, a.Store, request, func(view *store.View) (api.ZonePlan, error) {
+		plan := api.ZonePlan{Request: request}
+		zone := store.Get[adminv1.Zone](view, request.Namespace, request.Name)
+		if zone == nil {
+			return plan, nil
+		}
+		plan.Generation, plan.BestEffort = zone.Generation, object.Abandoned(zone)
+		if object.Deleting(zone) {
+			plan.TearDown = true
+			if tenant := tenantOf(view.Live(), zone); tenant != nil && !plan.BestEffort {
+				return plan, object.Because(common.ReasonSubResourceNotReady,
+					"waiting for Rover %s/%s to clean up; if Kong or Keycloak is gone for good, annotate this Zone with %s=true",
+					tenant.Namespace, tenant.Name, common.OrphanAnnotation).Halt()
+			}
+			return plan, nil
+		}
+		plan.SetUp = true
+		if _, err := environmentOf(view, request.Ref); err != nil {
+			return plan, err
+		}
+		if err := ensureNamespace(view, request.Ref, api.ZoneNamespace(zone), map[string]string{common.ZoneLabel: zone.Name}); err != nil {
+			return plan, err
+		}
+		secretName, _, _ := object.SecretReference(zone.Spec.IdentityProvider.Admin.Password)
+		return plan, holdSecret(view, request.Ref, secretName)
+	})
+}
+
+// tenantOf returns an application that may still have something in a zone, or nil.
+func tenantOf(view *store.View, zone *adminv1.Zone) *applicationv1.Application {
+	for _, application := range store.All[applicationv1.Application](view) {
+		if slices.ContainsFunc(application.Spec.Zones, func(presence applicationv1.Presence) bool { return presence.Name == zone.Name }) {
+			return application
+		}
+	}
+	return nil
+}
+
+// holdSecret keeps the named Secret, and no other, until the zone no longer needs it to clean up.
+func holdSecret(view *store.View, zone object.Ref, name string) error {
+	finalizer := "zone.windlass.dev/" + zone.Name
+	for _, secret := range store.List[corev1.Secret](view, zone.Namespace, "", "") {
+		needed := secret.Name == name
+		if needed && object.Deleting(secret) {
+			continue
+		}
+		if err := view.SetFinalizer(secret, finalizer, needed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withZone runs work if the Zone is still as planned. If it is not, another pass is on its way.
+func (a *API) withZone(ctx context.Context, plan api.ZonePlan, work func(*store.View, api.Site) error) error {
+	return a.Store.With(ctx, object.Request{Ref: plan.Request.Ref}, func(view *store.View) error {
+		site := records.Site(view, plan.Request.Namespace, plan.Request.Name)
+		if site.Zone == nil || site.Zone.Generation != plan.Generation {
+			return nil
+		}
+		return work(view, site)
+	})
+}
+
+// RecordGateway tells Rovers that the zone's Kong is ready for routes.
+func (a *API) RecordGateway(ctx context.Context, plan api.ZonePlan) error {
+	return a.withZone(ctx, plan, func(view *store.View, site api.Site) error {
+		owner := plan.Request.Ref
+		gateway := &gatewayv1.Gateway{ObjectMeta: owner.Derive(api.ZoneNamespace(site.Zone), owner.Name), Spec: api.Listeners(site.Zone)}
+		gateway.Spec.Guarded = site.Zone.Spec.Gateway.Dedicated
+		return view.Sync(owner, []object.Object{gateway})
+	})
+}
+
+// RecordRealm tells Rovers that the zone's Keycloak is ready for clients.
+func (a *API) RecordRealm(ctx context.Context, facts api.RealmFacts) error {
+	return a.withZone(ctx, facts.Plan, func(view *store.View, site api.Site) error {
+		owner, namespace := facts.Plan.Request.Ref, api.ZoneNamespace(site.Zone)
+		return view.Sync(owner, []object.Object{
+			&identityv1.IdentityProvider{
+				ObjectMeta: owner.Derive(namespace, owner.Name),
+				Spec:       identityv1.IdentityProviderSpec{AdminURL: facts.AdminURL},
+			},
+			&identityv1.Realm{
+				ObjectMeta: owner.Derive(namespace, owner.Name),
+				Spec:       identityv1.RealmSpec{Name: facts.Name, IssuerURL: facts.IssuerURL, PublicKey: facts.PublicKey},
+			},
+		})
+	})
+}
+
+// ReportZone marks a Zone as ready.
+func (a *API) ReportZone(ctx context.Context, plan api.ZonePlan) error {
+	return a.withZone(ctx, plan, func(view *store.View, site api.Site) error {
+		zone := site.Zone
+		if site.Gateway == nil || site.Realm == nil {
+			return nil // Their deletion has signalled the next pass.
+		}
+		return view.SetStatus(zone, func() {
+			zone.Status.Namespace, zone.Status.RealmName = api.ZoneNamespace(zone), site.Realm.Spec.Name
+			zone.Status.Links = adminv1.ZoneLinks{GatewayURL: site.Gateway.Spec.URL, GatewayIssuer: site.Realm.Spec.IssuerURL}
+			object.Provisioned("Kong and Keycloak are ready").Apply(zone)
+		})
+	})
+}
+
+// ReleaseZone removes what Kubernetes holds of a Zone, once its outside objects are gone.
+func (a *API) ReleaseZone(ctx context.Context, request object.Request) error {
+	return a.Store.With(ctx, object.Request{Ref: request.Ref}, func(view *store.View) error {
+		zone := store.Get[adminv1.Zone](view, request.Namespace, request.Name)
+		if object.Present(zone) {
+			return nil
+		}
+		if err := view.Sync(request.Ref, nil, &gatewayv1.Gateway{}, &identityv1.Realm{}, &identityv1.IdentityProvider{}); err != nil {
+			return err
+		}
+		if _, err := removeNamespace(view, request.Ref, names.Join(request.Namespace, request.Name)); err != nil {
+			return err
+		}
+		if err := holdSecret(view, request.Ref, ""); err != nil || zone == nil {
+			return err
+		}
+		return view.Release(zone)
+	})
+}

@@ -1,0 +1,46 @@
+package worker
+
+import (
+	"net/http"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/worker"
+
+	"github.com/windlass-dev/windlass/activities/keycloak"
+	"github.com/windlass-dev/windlass/activities/kong"
+	"github.com/windlass-dev/windlass/activities/kube"
+	"github.com/windlass-dev/windlass/activities/wakeup"
+	"github.com/windlass-dev/windlass/internal/store"
+	"github.com/windlass-dev/windlass/workflows/api"
+	"github.com/windlass-dev/windlass/workflows/approval"
+	"github.com/windlass-dev/windlass/workflows/organization"
+)
+
+// domain is the worker's half of a domain. Its task queue is named after it.
+type domain struct {
+	workflows  func(worker.WorkflowRegistry)
+	activities func(worker.ActivityRegistry, dependencies)
+}
+
+// dependencies are what activities are made of.
+type dependencies struct {
+	store        *store.Store
+	temporal     client.Client
+	http         *http.Client
+	installation string
+}
+
+var domains = map[string]domain{
+	"organization": {organization.Register, func(registry worker.ActivityRegistry, d dependencies) {
+		registry.RegisterActivity(&kube.Organization{Store: d.store})
+	}},
+	"approval": {approval.Register, func(registry worker.ActivityRegistry, d dependencies) {
+		registry.RegisterActivity(&kube.Approvals{Store: d.store})
+	}},
+	"api": {api.Register, func(registry worker.ActivityRegistry, d dependencies) {
+		registry.RegisterActivity(&kube.API{Store: d.store})
+		registry.RegisterActivity(&kong.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
+		registry.RegisterActivity(&keycloak.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
+		registry.RegisterActivity(&wakeup.Activities{Temporal: d.temporal})
+	}},
+}
