@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -28,7 +29,7 @@ var Scheme = runtime.NewScheme()
 
 func init() {
 	builder := runtime.NewSchemeBuilder(
-		corev1.AddToScheme, rbacv1.AddToScheme, authorizationv1.AddToScheme,
+		corev1.AddToScheme, rbacv1.AddToScheme, authenticationv1.AddToScheme, authorizationv1.AddToScheme,
 		adminv1.AddToScheme, organizationv1.AddToScheme, approvalv1.AddToScheme, roverv1.AddToScheme,
 		apiv1.AddToScheme, applicationv1.AddToScheme, gatewayv1.AddToScheme, identityv1.AddToScheme,
 	)

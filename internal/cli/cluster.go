@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/windlass-dev/windlass/internal/scheme"
+)
+
+// cluster holds kubectl's flags for reaching a cluster.
+type cluster struct {
+	kubeconfig string
+	overrides  clientcmd.ConfigOverrides
+}
+
+func (c *cluster) bind(flags *pflag.FlagSet) {
+	flags.StringVar(&c.kubeconfig, "kubeconfig", "", "kubeconfig file")
+	flags.StringVar(&c.overrides.CurrentContext, "context", "", "kubeconfig context")
+	flags.StringVarP(&c.overrides.Context.Namespace, "namespace", "n", "", "namespace")
+	flags.StringVar(&c.overrides.AuthInfo.Impersonate, "as", "", "user to act as")
+	flags.StringArrayVar(&c.overrides.AuthInfo.ImpersonateGroups, "as-group", nil, "group to act as; may be repeated")
+	flags.StringVar(&c.overrides.Timeout, "request-timeout", "30s", "time to wait for each answer of the API server")
+}
+
+// connect returns a client, and the namespace from -n or else the kubeconfig.
+func (c *cluster) connect() (client.Client, string, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = c.kubeconfig
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &c.overrides)
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, "", errors.New(`no cluster is configured; set KUBECONFIG, or for the local stack run: eval "$(windlass dev env)"`)
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	namespace, _, err := loader.Namespace()
+	if err != nil {
+		return nil, "", err
+	}
+	config.QPS, config.WarningHandler = -1, rest.NewWarningWriter(os.Stderr, rest.WarningWriterOptions{})
+	kube, err := client.New(config, client.Options{Scheme: scheme.Scheme})
+	return kube, namespace, err
+}

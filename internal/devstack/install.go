@@ -1,0 +1,133 @@
+package devstack
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/windlass-dev/windlass/deploy"
+	"github.com/windlass-dev/windlass/internal/scheme"
+)
+
+// Config returns the administrator's way to the API server.
+func (s *Stack) Config() (*rest.Config, error) {
+	config, err := clientcmd.BuildConfigFromFlags("", s.Kubeconfig())
+	if err != nil {
+		return nil, err
+	}
+	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	return config, nil
+}
+
+// Client returns the administrator's client.
+func (s *Stack) Client() (client.WithWatch, error) {
+	config, err := s.Config()
+	if err != nil {
+		return nil, err
+	}
+	return client.NewWithWatch(config, client.Options{Scheme: scheme.Scheme})
+}
+
+// installManifests applies what a cluster would get, with the webhooks pointed at the local operator.
+func (s *Stack) installManifests(ctx context.Context) error {
+	kube, err := s.Client()
+	if err != nil {
+		return err
+	}
+	authority, err := os.ReadFile(s.path("pki", "ca.crt"))
+	if err != nil {
+		return err
+	}
+	objects, err := readManifests()
+	if err != nil {
+		return err
+	}
+	for _, o := range objects {
+		webhooks, _ := o.Object["webhooks"].([]any)
+		for _, item := range webhooks {
+			webhook := item.(map[string]any)
+			path, _, _ := unstructured.NestedString(webhook, "clientConfig", "service", "path")
+			webhook["clientConfig"] = map[string]any{"url": "https://" + s.address("webhook") + path, "caBundle": base64.StdEncoding.EncodeToString(authority)}
+		}
+		if err := kube.Apply(ctx, client.ApplyConfigurationFromUnstructured(o), client.FieldOwner("windlass-dev"), client.ForceOwnership); err != nil {
+			return fmt.Errorf("applying %s %s: %w", o.GetKind(), o.GetName(), err)
+		}
+	}
+	for _, o := range objects {
+		if o.GetKind() == "CustomResourceDefinition" {
+			if err := awaitServed(ctx, kube, o); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func awaitServed(ctx context.Context, kube client.Client, definition *unstructured.Unstructured) error {
+	group, _, _ := unstructured.NestedString(definition.Object, "spec", "group")
+	listKind, _, _ := unstructured.NestedString(definition.Object, "spec", "names", "listKind")
+	list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": group + "/v1", "kind": listKind}}
+	return retry(ctx, time.Minute, func(ctx context.Context) error { return kube.List(ctx, list, client.Limit(1)) })
+}
+
+// retry calls attempt until it succeeds, and returns its last error if time runs out.
+func retry(ctx context.Context, timeout time.Duration, attempt func(context.Context) error) error {
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, pollInterval, timeout, true, func(ctx context.Context) (bool, error) {
+		err := attempt(ctx)
+		if ctx.Err() == nil {
+			last = err
+		}
+		return err == nil, nil
+	})
+	if err != nil && last != nil && ctx.Err() == nil {
+		return last
+	}
+	return err
+}
+
+func readManifests() ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	err := fs.WalkDir(deploy.Manifests, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := deploy.Manifests.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		more, err := Decode(data)
+		objects = append(objects, more...)
+		return err
+	})
+	return objects, err
+}
+
+// Decode returns the objects in a YAML file.
+func Decode(data []byte) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	for decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(data)); ; {
+		o := &unstructured.Unstructured{}
+		switch err := decoder.Decode(&o.Object); {
+		case errors.Is(err, io.EOF):
+			return objects, nil
+		case err != nil:
+			return nil, err
+		case len(o.Object) > 0:
+			objects = append(objects, o)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package devstack
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/windlass-dev/windlass/internal/devstack/tools"
+)
+
+// part is one process of the stack.
+type part struct {
+	name string
+	// after names the parts that must answer before this one starts.
+	after   []string
+	ports   []string
+	command []string
+	env     []string
+	// probe answers 200 once the part is ready. Without one, running is enough.
+	probe string
+	// shown is the address that people use.
+	shown string
+}
+
+const temporalNamespace = "default"
+
+// parts returns the stack's own parts, in the order of starting.
+func (s *Stack) parts() []part {
+	all := []part{s.keycloak(), s.temporal(), s.etcd(), s.apiServer(), s.controllerManager(), s.kong(), s.echo(), s.operator(), s.worker()}
+	supplied := map[string]string{"keycloak": s.Options.KeycloakURL, "temporal": s.Options.TemporalAddress, "kong": s.Options.KongAdminURL}
+	return slices.DeleteFunc(all, func(p part) bool { return supplied[p.name] != "" })
+}
+
+// PartNames returns the names of the stack's own parts.
+func (s *Stack) PartNames() []string {
+	var names []string
+	for _, p := range s.parts() {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+func (s *Stack) part(name string) (part, error) {
+	if i := slices.Index(s.PartNames(), name); i >= 0 {
+		return s.parts()[i], nil
+	}
+	return part{}, fmt.Errorf("this stack has no part %q; it has %s", name, strings.Join(s.PartNames(), ", "))
+}
+
+func (s *Stack) etcd() part {
+	return part{
+		name: "etcd", ports: []string{"etcd", "etcd-peer"}, probe: s.URL("etcd") + "/health", shown: s.URL("etcd"),
+		command: []string{s.Self, "run", "etcd", s.path("data", "etcd"), s.URL("etcd"), s.URL("etcd-peer")},
+	}
+}
+
+func (s *Stack) apiServer() part {
+	return part{
+		name: "apiserver", after: []string{"etcd"}, ports: []string{"apiserver"}, probe: s.apiServerURL() + "/readyz", shown: s.apiServerURL(),
+		command: []string{
+			s.Programs[tools.APIServer.Name],
+			"--bind-address=" + loopback, "--advertise-address=" + loopback, "--secure-port=" + s.port("apiserver"),
+			"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
+			"--etcd-servers=" + s.URL("etcd"), "--authorization-mode=RBAC", "--client-ca-file=" + s.path("pki", "ca.crt"),
+			"--tls-cert-file=" + s.path("pki", "tls.crt"), "--tls-private-key-file=" + s.path("pki", "tls.key"),
+			"--service-account-issuer=https://kubernetes.default.svc",
+			"--service-account-key-file=" + s.path("pki", "tls.key"), "--service-account-signing-key-file=" + s.path("pki", "tls.key"),
+			"--shutdown-watch-termination-grace-period=1s",
+		},
+	}
+}
+
+func (s *Stack) apiServerURL() string { return "https://" + s.address("apiserver") }
+
+func (s *Stack) controllerManager() part {
+	return part{
+		name: "controller-manager", after: []string{manifests},
+		command: []string{
+			s.Programs[tools.ControllerManager.Name], "--kubeconfig=" + s.Kubeconfig(), "--leader-elect=false", "--secure-port=0",
+			"--controllers=garbage-collector-controller,namespace-controller,serviceaccount-controller", "--kube-api-qps=200", "--kube-api-burst=400",
+		},
+	}
+}
+
+func (s *Stack) temporal() part {
+	return part{
+		name: "temporal", ports: []string{"temporal", "temporal-ui", "temporal-http", "temporal-metrics"},
+		probe: s.URL("temporal-http") + "/api/v1/namespaces/" + temporalNamespace, shown: s.URL("temporal-ui"),
+		command: []string{
+			s.Programs[tools.Temporal.Name], "server", "start-dev", "--ip", loopback, "--port", s.port("temporal"), "--ui-port", s.port("temporal-ui"),
+			"--http-port", s.port("temporal-http"), "--metrics-port", s.port("temporal-metrics"), "--log-level", "error",
+			"--db-filename", s.TemporalDir() + "/temporal.db", "--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=NORMAL",
+		},
+	}
+}
+
+func (s *Stack) keycloak() part {
+	return part{
+		name: "keycloak", ports: []string{"keycloak"}, probe: s.URL("keycloak") + "/realms/master", shown: s.URL("keycloak"),
+		command: []string{
+			s.Programs[tools.KeycloakScript], "start", "--optimized", "--cache=local", "--hostname-strict=false",
+			"--http-enabled=true", "--http-host=" + loopback, "--http-port=" + s.port("keycloak"),
+			"--db-url=jdbc:h2:file:" + s.path("data", "keycloak", "keycloak") + ";NON_KEYWORDS=VALUE;WRITE_DELAY=0",
+		},
+		env: []string{
+			"JAVA=" + s.Programs[tools.Java.Name], "KC_BOOTSTRAP_ADMIN_USERNAME=" + s.KeycloakUser, "KC_BOOTSTRAP_ADMIN_PASSWORD=" + s.KeycloakPassword,
+			// The quick compiler and the simple collector start sooner, and leave the cores to the other parts.
+			"JAVA_OPTS=-Xms256m -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8",
+		},
+	}
+}
+
+func (s *Stack) kong() part {
+	return part{
+		name: "kong", ports: []string{"kong-admin", "kong-proxy"}, probe: s.URL("kong-admin") + "/services?size=1", shown: s.URL("kong-proxy") + " (a stand-in)",
+		command: []string{s.Self, "run", "kong", s.path("data", "kong", "journal.json"), s.address("kong-admin"), s.address("kong-proxy")},
+	}
+}
+
+func (s *Stack) echo() part {
+	return part{name: "echo", ports: []string{"echo"}, probe: s.URL("echo"), shown: s.URL("echo"), command: []string{s.Self, "run", "echo", s.address("echo")}}
+}
+
+func (s *Stack) operator() part {
+	p := s.windlass("operator", "--webhook-address="+s.address("webhook"), "--webhook-cert-dir="+s.path("pki"))
+	p.ports = append(p.ports, "webhook")
+	if interval := s.Options.DriftInterval; interval > 0 {
+		p.command = append(p.command, "--drift-interval="+interval.String())
+	}
+	return p
+}
+
+func (s *Stack) worker() part { return s.windlass("worker") }
+
+// windlass returns one of Windlass's own programs, under the rights that it ships with.
+func (s *Stack) windlass(name string, flags ...string) part {
+	probe := "/readyz"
+	if name == "worker" {
+		probe = "/healthz" // A worker is ready only while Temporal runs, and it must be able to start without.
+	}
+	return part{
+		name: name, after: []string{manifests}, ports: []string{name + "-metrics", name + "-probe"},
+		probe: s.URL(name+"-probe") + probe, shown: s.URL(name+"-metrics") + "/metrics",
+		command: append([]string{
+			s.Self, "run", name, "--kubeconfig=" + s.kubeconfig(name),
+			"--temporal-address=" + s.TemporalAddress(), "--temporal-namespace=" + temporalNamespace,
+			"--metrics-address=" + s.address(name+"-metrics"), "--probe-address=" + s.address(name+"-probe"),
+		}, flags...),
+	}
+}

@@ -1,0 +1,98 @@
+package devstack
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"go.etcd.io/etcd/server/v3/embed"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/windlass-dev/windlass/internal/devstack/kongstandin"
+	"github.com/windlass-dev/windlass/internal/operator"
+	"github.com/windlass-dev/windlass/internal/worker"
+)
+
+// runPart is the body of a part that windlass-dev holds itself, so that the stack needs no other build.
+func runPart(ctx context.Context, name string, args []string) error {
+	switch {
+	case name == "operator":
+		return operator.Run(ctx, args)
+	case name == "worker":
+		return worker.Run(ctx, args)
+	case name == "etcd" && len(args) == 3:
+		return runEtcd(ctx, args[0], args[1], args[2])
+	case name == "kong" && len(args) == 3:
+		return runKong(ctx, args[0], args[1], args[2])
+	case name == "echo" && len(args) == 1:
+		return serve(ctx, args[0], echo)
+	}
+	return fmt.Errorf("cannot run %s with %d arguments", name, len(args))
+}
+
+func runEtcd(ctx context.Context, dir, clientURL, peerURL string) error {
+	clients, err := url.Parse(clientURL)
+	if err != nil {
+		return err
+	}
+	peers, err := url.Parse(peerURL)
+	if err != nil {
+		return err
+	}
+	config := embed.NewConfig()
+	config.Dir, config.LogLevel = dir, "error"
+	config.ListenClientUrls, config.AdvertiseClientUrls = []url.URL{*clients}, []url.URL{*clients}
+	config.ListenPeerUrls, config.AdvertisePeerUrls = []url.URL{*peers}, []url.URL{*peers}
+	config.InitialCluster = config.InitialClusterFromName(config.Name)
+	etcd, err := embed.StartEtcd(config)
+	if err != nil {
+		return err
+	}
+	defer etcd.Close()
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-etcd.Err():
+		return err
+	}
+}
+
+func runKong(ctx context.Context, journal, adminAddress, proxyAddress string) error {
+	kong := kongstandin.New(&http.Transport{DisableCompression: true, ResponseHeaderTimeout: time.Minute})
+	if err := kong.Persist(journal); err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return serve(ctx, proxyAddress, kong.ServeProxy) })
+	group.Go(func() error { return serve(ctx, adminAddress, kong.ServeAdmin) })
+	return group.Wait()
+}
+
+// Echo is the echo upstream's answer: the request as it arrived.
+type Echo struct {
+	Method  string            `json:"method"`
+	Path    string            `json:"path"`
+	Headers map[string]string `json:"headers"`
+}
+
+func echo(w http.ResponseWriter, r *http.Request) {
+	seen := Echo{Method: r.Method, Path: r.URL.RequestURI(), Headers: map[string]string{}}
+	for name, values := range r.Header {
+		seen.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(seen) // The caller has gone.
+}
+
+func serve(ctx context.Context, address string, handler http.HandlerFunc) error {
+	server := &http.Server{Addr: address, Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.ListenAndServe(); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
