@@ -52,6 +52,9 @@ spec:
           spec:
             description: GatewaySpec says where a gateway's routes listen.
             properties:
+              adminUrl:
+                description: AdminURL is where the Admin API was found.
+                type: string
               guarded:
                 description: Guarded is true once a global guard closes the whole
                   gateway on every Kong worker.
@@ -71,6 +74,7 @@ spec:
                 description: URL is the address shown to users.
                 type: string
             required:
+            - adminUrl
             - guarded
             - hostnames
             - prefixes

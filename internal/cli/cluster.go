@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/pflag"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/windlass-dev/windlass/internal/scheme"
 )
@@ -45,6 +47,7 @@ func (c *cluster) connect() (client.Client, string, error) {
 		return nil, "", err
 	}
 	config.QPS, config.WarningHandler = -1, rest.NewWarningWriter(os.Stderr, rest.WarningWriterOptions{})
+	log.SetLogger(logr.Discard())
 	kube, err := client.New(config, client.Options{Scheme: scheme.Scheme})
 	return kube, namespace, err
 }

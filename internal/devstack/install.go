@@ -11,12 +11,14 @@ import (
 	"os"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/windlass-dev/windlass/deploy"
 	"github.com/windlass-dev/windlass/internal/scheme"
@@ -28,6 +30,7 @@ func (s *Stack) Config() (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	log.SetLogger(logr.Discard())
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
 	return config, nil
 }

@@ -55,8 +55,9 @@ func (a *attempt) ExecuteActivity(ctx context.Context, input *interceptor.Execut
 			NonRetryable: true, Details: []any{halt.Verdict}, Category: temporal.ApplicationErrorCategoryBenign,
 		})
 	default:
-		outcome = "failed"
-		activity.GetLogger(ctx).Warn("attempt failed", "error", err)
+		if outcome = "failed"; info.IsLocalActivity { // The SDK logs the others.
+			activity.GetLogger(ctx).Warn("fast attempt failed", "error", err)
+		}
 	}
 	activitySeconds.WithLabelValues(info.ActivityType.Name, mode, outcome).Observe(time.Since(started).Seconds())
 	return result, err
