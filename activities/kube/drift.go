@@ -3,14 +3,15 @@ package kube
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
-	applicationv1 "github.com/windlass-dev/windlass/api/application/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/object"
@@ -49,29 +50,7 @@ func (a *API) TriageDrift(ctx context.Context, drift api.Drift) ([]object.Ref, e
 		if zone == nil {
 			return nil, nil
 		}
-		vanished := func(ref object.Ref) bool {
-			return ref.Kind == "Rover" && store.Get[roverv1.Rover](view, ref.Namespace, ref.Name) == nil &&
-				store.Get[roverv1.Rover](view.Live(), ref.Namespace, ref.Name) == nil
-		}
-		var living, orphans []object.Ref
-		sort := func(ref object.Ref, drifted bool) {
-			switch {
-			case ref.Environment() != zone.Namespace || slices.Contains(living, ref) || slices.Contains(orphans, ref):
-			case vanished(ref):
-				orphans = append(orphans, ref)
-			case drifted:
-				living = append(living, ref)
-			}
-		}
-		for _, ref := range drift.Owners {
-			sort(ref, true)
-		}
-		for _, application := range store.All[applicationv1.Application](view) {
-			if slices.ContainsFunc(application.Spec.Zones, func(presence applicationv1.Presence) bool { return presence.Name == zone.Name }) {
-				sort(object.RefTo("Rover", application), false)
-			}
-		}
-
+		living, orphans := triage(view, zone, drift.Owners)
 		var err error
 		held := 0
 		if limit := zone.Spec.MaxOrphanRemovals; limit != nil && len(orphans) > int(*limit) {
@@ -85,4 +64,36 @@ func (a *API) TriageDrift(ctx context.Context, drift api.Drift) ([]object.Ref, e
 		driftedObjects.WithLabelValues(zone.Namespace, zone.Name).Add(float64(len(woken)))
 		return woken, err
 	})
+}
+
+// triage leaves out objects that are being worked on: they differ for now, and a signal would only make
+// a slow step start over. It adds Rovers that have vanished from under their records.
+func triage(view *store.View, zone *adminv1.Zone, drifted []object.Ref) (living, orphans []object.Ref) {
+	suspects := map[object.Ref]bool{}
+	for _, application := range tenantsOf(view, zone) {
+		suspects[object.RefTo("Rover", application)] = false
+	}
+	for _, ref := range drifted {
+		suspects[ref] = true
+	}
+	for _, ref := range slices.SortedFunc(maps.Keys(suspects), func(a, b object.Ref) int { return strings.Compare(a.String(), b.String()) }) {
+		if ref.Environment() != zone.Namespace {
+			continue
+		}
+		var owner object.Reconciled = zone
+		if ref.Kind == "Rover" {
+			rover := store.Get[roverv1.Rover](view, ref.Namespace, ref.Name)
+			if rover == nil {
+				if store.Get[roverv1.Rover](view.Live(), ref.Namespace, ref.Name) == nil {
+					orphans = append(orphans, ref)
+				}
+				continue
+			}
+			owner = rover
+		}
+		if suspects[ref] && !object.Working(owner) {
+			living = append(living, ref)
+		}
+	}
+	return living, orphans
 }

@@ -29,10 +29,10 @@ func (a *API) PlanZone(ctx context.Context, request object.Request) (api.ZonePla
 		plan.Generation, plan.BestEffort = zone.Generation, object.Abandoned(zone)
 		if object.Deleting(zone) {
 			plan.TearDown = true
-			if tenant := tenantOf(view.Live(), zone); tenant != nil && !plan.BestEffort {
+			if tenants := tenantsOf(view.Live(), zone); len(tenants) > 0 && !plan.BestEffort {
 				return plan, object.Because(common.ReasonSubResourceNotReady,
 					"waiting for Rover %s/%s to clean up; if Kong or Keycloak is gone for good, annotate this Zone with %s=true",
-					tenant.Namespace, tenant.Name, common.OrphanAnnotation).Halt()
+					tenants[0].Namespace, tenants[0].Name, common.OrphanAnnotation).Halt()
 			}
 			return plan, nil
 		}
@@ -48,14 +48,11 @@ func (a *API) PlanZone(ctx context.Context, request object.Request) (api.ZonePla
 	})
 }
 
-// tenantOf returns an application that may still have something in a zone, or nil.
-func tenantOf(view *store.View, zone *adminv1.Zone) *applicationv1.Application {
-	for _, application := range store.All[applicationv1.Application](view) {
-		if slices.ContainsFunc(application.Spec.Zones, func(presence applicationv1.Presence) bool { return presence.Name == zone.Name }) {
-			return application
-		}
-	}
-	return nil
+// tenantsOf returns the applications that may have something in a zone.
+func tenantsOf(view *store.View, zone *adminv1.Zone) []*applicationv1.Application {
+	return slices.DeleteFunc(store.All[applicationv1.Application](view), func(application *applicationv1.Application) bool {
+		return !slices.ContainsFunc(application.Spec.Zones, func(presence applicationv1.Presence) bool { return presence.Name == zone.Name })
+	})
 }
 
 // holdSecret keeps the named Secret, and no other, until the zone no longer needs it to clean up.

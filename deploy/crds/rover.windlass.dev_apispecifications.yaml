@@ -15,6 +15,7 @@ spec:
     plural: apispecifications
     shortNames:
     - apispec
+    - apispecs
     singular: apispecification
   scope: Namespaced
   versions:

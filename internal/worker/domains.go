@@ -44,3 +44,10 @@ var domains = map[string]domain{
 		registry.RegisterActivity(&wakeup.Activities{Temporal: d.temporal})
 	}},
 }
+
+// RegisterWorkflows registers the workflows of every domain, for replaying histories.
+func RegisterWorkflows(registry worker.WorkflowRegistry) {
+	for _, d := range domains {
+		d.workflows(registry)
+	}
+}

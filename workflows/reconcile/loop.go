@@ -100,7 +100,7 @@ func drain(changes workflow.ReceiveChannel, seen object.Marks) object.Marks {
 			return seen
 		}
 		var change object.Change
-		if json.Unmarshal(payload, &change) != nil { //workflowcheck:ignore Decoding is deterministic.
+		if json.Unmarshal(payload, &change) != nil {
 			change = object.Change{}
 		}
 		if first {

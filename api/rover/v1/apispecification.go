@@ -11,7 +11,7 @@ import (
 // A Rover of the same team can then expose it.
 //
 // +kubebuilder:object:root=true
-// +kubebuilder:resource:categories=windlass,shortName=apispec
+// +kubebuilder:resource:categories=windlass,shortName=apispec;apispecs
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="Base Path",type=string,JSONPath=`.status.basePath`
 // +kubebuilder:printcolumn:name="Version",type=string,JSONPath=`.status.version`

@@ -96,6 +96,12 @@ func Settled(o Reconciled) bool {
 		meta.IsStatusConditionFalse(status.Conditions, common.Processing)
 }
 
+// Working reports whether o's workflow is under way and has met no fault.
+func Working(o Reconciled) bool {
+	ready := meta.FindStatusCondition(o.CommonStatus().Conditions, common.Ready)
+	return ready == nil || ready.ObservedGeneration != o.GetGeneration() || ready.Reason == string(common.ReasonProvisioning)
+}
+
 // Report is a verdict on its way to an object's conditions.
 type Report struct {
 	Ref     Ref     `json:"ref"`

@@ -1,0 +1,63 @@
+// Command bench measures Windlass on a local stack of its own. docs/performance.md describes each figure.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/windlass-dev/windlass/internal/devstack"
+	"github.com/windlass-dev/windlass/tests/internal/fixture"
+)
+
+const (
+	teams         = 20
+	subscriptions = 3
+	maxRovers     = 10000
+	overallLimit  = 45 * time.Minute
+)
+
+func main() {
+	rovers := flag.Int("rovers", 200, "size of the burst: half providers, half consumers")
+	flag.Parse()
+	if err := run(*rovers); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+func run(rovers int) (err error) {
+	if rovers < 4*subscriptions || rovers > maxRovers || rovers%2 != 0 {
+		return fmt.Errorf("-rovers must be even, and between %d and %d", 4*subscriptions, maxRovers)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, overallLimit)
+	defer cancel()
+
+	stack, err := fixture.Start(ctx, devstack.Options{})
+	defer func() { err = errors.Join(err, stack.Close()) }()
+	if err != nil {
+		return err
+	}
+	b, err := newBench(stack, rovers/2)
+	if err != nil {
+		return err
+	}
+	defer b.temporal.Close()
+	for _, stage := range []func(context.Context) error{b.prepare, b.burst, b.oneMoreSubscription, b.suspension, b.outage, b.drift} {
+		if err := stage(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func report(figure, format string, args ...any) {
+	fmt.Printf("%-44s %s\n", figure, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
+	"github.com/windlass-dev/windlass/internal/devstack"
+	"github.com/windlass-dev/windlass/internal/rules/names"
+	"github.com/windlass-dev/windlass/tests/internal/fixture"
+)
+
+func TestDemoPlaysTheJobAndCanBeRepeated(t *testing.T) {
+	t.Parallel()
+	w := &world{T: t}
+	for range 2 {
+		output := w.succeeds("windlass", "dev", "demo")
+		assert.Equal(t, []string{"HTTP 401", "HTTP 403", "HTTP 200", "HTTP 403", "HTTP 200"}, regexp.MustCompile(`HTTP \d+`).FindAllString(output, -1))
+	}
+	assert.Contains(t, w.succeeds("kubectl", "windlass", "approvals", "--all", "-n", "dev--shop--orders"), "Granted")
+	assert.Contains(t, w.succeeds("kubectl", "get", "windlass", "-n", "dev--shop--orders", "--as", ann), "decision.approval.windlass.dev/signal-")
+}
+
+func TestControlPlaneQuickstartEndsInACall(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join("..", "..", "..", "shared", "samples", "controlplane", "quickstart")
+	if _, err := os.Stat(dir); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("the samples are not beside the project")
+	}
+	w := newWorld(t)
+	apply := func(file, namespace string) string {
+		data, err := os.ReadFile(filepath.Join(dir, file))
+		require.NoError(t, err)
+		text := strings.NewReplacer(".cp.ei.telekom.de/", ".windlass.dev/", "zone: dataplane1", "zone: "+w.zone.Name).Replace(string(data))
+		text = regexp.MustCompile(`(- url: https://httpbin\S+\s+weight: 50\s+)+`).ReplaceAllLiteralString(text, "- url: "+stack.URL("echo")+"\n        ")
+		output, code := w.shell(text, "kubectl", "apply", "-n", namespace, "-f", "-")
+		require.Zero(t, code, output)
+		return output
+	}
+	team := &organizationv1.Team{}
+	team.Namespace, team.Name = w.name, "phoenix--firebirds"
+	namespace := names.Join(w.name, team.Name)
+
+	apply("group.yaml", w.name)
+	apply("team.yaml", w.name)
+	w.ready(team)
+	apply("apispec.yaml", namespace)
+	assert.Contains(t, apply("rover.yaml", namespace), "Warning: spec.clientSecret")
+
+	for name, scopes := range map[string]string{"rover-echo-v1": "read write", "rover-echo-consumer": "read"} {
+		rover := fixture.Rover(namespace, name, "")
+		w.ready(rover)
+		assert.Equal(t, "someSecret", string(w.credentials(rover).Data["client-secret"]))
+		w.upstreamSees("/phoenix/echo/v1/files", w.token(rover), func(c *assert.CollectT, seen devstack.Echo) {
+			assert.Equal(c, "/files", seen.Path)
+			assert.Equal(c, scopes, seen.Headers["x-scopes"])
+		})
+	}
+	w.answers(http.StatusUnauthorized, "/phoenix/echo/v1/files", "")
+}
