@@ -69,7 +69,7 @@ func heartbeat(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticks:
-			activity.RecordHeartbeat(ctx)
+			activity.RecordHeartbeat(context.WithoutCancel(ctx))
 		}
 	}
 }

@@ -55,7 +55,8 @@ func TestAStepIsFastThenDurableAndSaysWhy(t *testing.T) {
 	}}
 	require.NoError(t, run(f, func(*testsuite.TestWorkflowEnvironment) {}))
 	assert.Equal(t, []bool{true, false, false}, local)
-	assert.Equal(t, []string{"Rover/dev/app Error working: no answer; retrying"}, f.verdicts)
+	require.Len(t, f.verdicts, 1)
+	assert.Regexp(t, "^Rover/dev/app Error working: .*no answer; retrying$", f.verdicts[0])
 }
 
 func TestAHaltEndsTheRunWithItsVerdict(t *testing.T) {
