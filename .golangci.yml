@@ -103,7 +103,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - {path: _test\.go, linters: [gosec]}
+      - {path: (_test\.go|^tests/), linters: [gosec]}
 formatters:
   enable: [gofumpt, goimports]
   settings:

@@ -1,4 +1,7 @@
-# Functions that workflowcheck takes for non-deterministic because of caches and pools inside them.
+# Functions that are deterministic, although workflowcheck cannot tell.
 decls:
+  # These keep caches and pools.
   encoding/json.Unmarshal: false
   reflect.DeepEqual: false
+  # It ranges over a map to take maximums, which do not depend on the order.
+  (github.com/windlass-dev/windlass/internal/rules/object.Marks).Merge: false

@@ -86,7 +86,7 @@ func (a *Activities) ClearGateway(ctx context.Context, task api.ZoneTask) (api.P
 	}
 	progress, err := a.clear(ctx, g, task)
 	if err != nil && g.site.Gateway == nil {
-		return api.Progress{}, nil //nolint:nilerr // This Kong never answered, perhaps for a wrong address, so no Rover has used it.
+		return api.Progress{}, nil // This Kong never answered, perhaps for a wrong address, so no Rover has used it.
 	}
 	return progress, err
 }

@@ -47,7 +47,7 @@ func (o *Organization) SettleGroup(ctx context.Context, request object.Request) 
 			teams := slices.DeleteFunc(store.All[organizationv1.Team](view), func(team *organizationv1.Team) bool { return team.Spec.Group != group.Name })
 			return cascade(view, group, object.Objects(teams))
 		}
-		if _, err := environmentOf(view, request.Ref); err != nil {
+		if err := requireEnvironment(view, request.Ref); err != nil {
 			return err
 		}
 		return view.Conclude(group, object.Provisioned("ready for Teams"))
@@ -61,7 +61,7 @@ func (o *Organization) SettleTeam(ctx context.Context, request object.Request) e
 		if !object.Present(team) {
 			return removeTeam(view, request.Ref, team)
 		}
-		if _, err := environmentOf(view, request.Ref); err != nil {
+		if err := requireEnvironment(view, request.Ref); err != nil {
 			return err
 		}
 		if !object.Present(store.Get[organizationv1.Group](view, team.Namespace, team.Spec.Group)) {
@@ -110,11 +110,11 @@ func cascade(view *store.View, parent object.Reconciled, children []object.Objec
 	return view.Conclude(parent, verdict)
 }
 
-// environmentOf returns an object's Environment, or halts until there is one.
-func environmentOf(view *store.View, ref object.Ref) (*adminv1.Environment, error) {
+// requireEnvironment halts until an object's Environment exists.
+func requireEnvironment(view *store.View, ref object.Ref) error {
 	name := ref.Environment()
-	if environment := store.Get[adminv1.Environment](view, name, name); object.Present(environment) {
-		return environment, nil
+	if object.Present(store.Get[adminv1.Environment](view, name, name)) {
+		return nil
 	}
-	return nil, object.Blocked("waiting for Environment %s; create it in namespace %s", name, name).Halt()
+	return object.Blocked("waiting for Environment %s; create it in namespace %s", name, name).Halt()
 }

@@ -37,7 +37,7 @@ func (a *API) PlanZone(ctx context.Context, request object.Request) (api.ZonePla
 			return plan, nil
 		}
 		plan.SetUp = true
-		if _, err := environmentOf(view, request.Ref); err != nil {
+		if err := requireEnvironment(view, request.Ref); err != nil {
 			return plan, err
 		}
 		if err := ensureNamespace(view, request.Ref, api.ZoneNamespace(zone), map[string]string{common.ZoneLabel: zone.Name}); err != nil {

@@ -13,7 +13,7 @@ const (
 	// OwnerAnnotation names the object, as <kind>/<namespace>/<name>, that this one is derived from.
 	// It stands in for an owner reference, which could neither cross namespaces nor survive a backup.
 	OwnerAnnotation = "windlass.dev/owner"
-	// OrphanAnnotation, set to "true", lets a deletion finish although an outside system does not answer.
+	// OrphanAnnotation set to "true" lets a deletion finish although an outside system does not answer.
 	OrphanAnnotation = "windlass.dev/orphan"
 
 	// Finalizer holds an object until everything derived from it is gone.

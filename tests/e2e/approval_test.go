@@ -129,7 +129,7 @@ func TestASuspensionOutlastsEveryNewRequest(t *testing.T) {
 	w := newWorld(t)
 	_, consumer := w.pair(approvalv1.StrategyAuto, "read")
 	assert.Empty(t, w.decisions(), "an Auto grant writes no Decision")
-	_, err := temporal.DescribeWorkflowExecution(t.Context(), w.approvalWorkflow(consumer), "")
+	_, err := temporal.DescribeWorkflow(t.Context(), w.approvalWorkflow(consumer), "")
 	require.ErrorContains(t, err, "not found", "and has no workflow")
 
 	w.decide("suspend", ann, consumer)

@@ -32,10 +32,10 @@ func TestKongDown(t *testing.T) {
 	w.create(late)
 	w.reports(late, common.ReasonError, "no answer from Kong's Admin API")
 	w.eventually(func(c *assert.CollectT) {
-		run, err := temporal.DescribeWorkflowExecution(t.Context(), object.RefTo("Rover", late).WorkflowID(), "")
+		run, err := temporal.DescribeWorkflow(t.Context(), object.RefTo("Rover", late).WorkflowID(), "")
 		require.NoError(c, err)
-		require.Len(c, run.GetPendingActivities(), 1)
-		assert.Contains(c, run.GetPendingActivities()[0].GetLastFailure().GetMessage(), "no answer from Kong", "as the Temporal UI shows it")
+		require.Len(c, run.RawResponse.GetPendingActivities(), 1)
+		assert.Contains(c, run.RawResponse.GetPendingActivities()[0].GetLastFailure().GetMessage(), "no answer from Kong", "as the Temporal UI shows it")
 	})
 	kong.down.Store(false)
 	w.ready(provider, late, w.zone)

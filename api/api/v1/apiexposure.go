@@ -1,9 +1,10 @@
 package v1
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // ApiExposure is what subscribers need to know about an exposed API. It is named after the base path,

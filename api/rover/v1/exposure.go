@@ -1,8 +1,9 @@
 package v1
 
 import (
-	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 )
 
 // Exposure is one thing that an application offers.

@@ -16,7 +16,7 @@ const (
 	Kind = "Approval"
 	// CaseLabel groups the Approvals in which one team asks for one resource.
 	CaseLabel = "windlass.dev/case"
-	// ApprovalLabel, on a Decision, holds a digest of its Approval's name.
+	// ApprovalLabel on a Decision holds a digest of its Approval's name.
 	ApprovalLabel = "windlass.dev/approval"
 )
 

@@ -25,7 +25,7 @@ func (m Marks) Merge(other Marks) Marks {
 		return nil
 	}
 	merged := maps.Clone(m)
-	for kind, version := range other { //workflowcheck:ignore A maximum does not depend on the order.
+	for kind, version := range other {
 		merged[kind] = max(merged[kind], version)
 	}
 	return merged
