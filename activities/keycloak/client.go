@@ -2,6 +2,7 @@ package keycloak
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -25,8 +26,12 @@ func (a *Activities) SyncClient(ctx context.Context, task api.ZoneTask) error {
 	var want *gocloak.Client
 	moved := false
 	err := a.Store.With(ctx, task.Request, func(view *store.View) (err error) {
-		if r, err = findRealm(view, task.Environment(), task.Zone); !r.recorded() || err != nil {
-			return err
+		if r, err = findRealm(view, task.Environment(), task.Zone); !r.recorded() {
+			return nil
+		}
+		if err != nil {
+			// The Zone's password is not this Rover's to wait for: no watch would wake it.
+			return errors.New("the Zone has no password for Keycloak: " + err.Error())
 		}
 		for _, record := range store.Owned[identityv1.Client](view, task.Ref) {
 			zone := record.Labels[common.ZoneLabel]
@@ -40,7 +45,7 @@ func (a *Activities) SyncClient(ctx context.Context, task api.ZoneTask) error {
 			if secret == nil || len(secret.Data[api.ClientSecretKey]) == 0 {
 				return fmt.Errorf("the Secret %s has gone missing", record.Spec.SecretName)
 			}
-			want = a.describe(r, record, secret)
+			want = a.describe(r, record, string(secret.Data[api.ClientSecretKey]))
 		}
 		return nil
 	})
@@ -85,15 +90,17 @@ func (a *Activities) clientUUID(r *realm, clientID string) string {
 }
 
 // describe returns a confidential client that can do nothing but get tokens for itself.
-func (a *Activities) describe(r *realm, record *identityv1.Client, credentials *corev1.Secret) *gocloak.Client {
+func (a *Activities) describe(r *realm, record *identityv1.Client, secret string) *gocloak.Client {
 	zone := r.site.Zone
 	return &gocloak.Client{
 		ID: new(a.clientUUID(r, record.Spec.ClientID)), ClientID: &record.Spec.ClientID, Protocol: new("openid-connect"),
-		Secret: new(string(credentials.Data[api.ClientSecretKey])), ClientAuthenticatorType: new("client-secret"),
+		Secret: &secret, ClientAuthenticatorType: new("client-secret"),
 		Enabled: new(true), ServiceAccountsEnabled: new(true), PublicClient: new(false), FullScopeAllowed: new(false),
 		StandardFlowEnabled: new(false), ImplicitFlowEnabled: new(false), DirectAccessGrantsEnabled: new(false),
 		DefaultClientScopes: &[]string{"basic"}, OptionalClientScopes: &[]string{},
-		Attributes: &map[string]string{installationMark: a.Installation, zoneMark: zone.Name, ownerMark: record.Annotations[common.OwnerAnnotation]},
+		Attributes: &map[string]string{
+			installationMark: a.Installation, zoneMark: zone.Name, ownerMark: record.Annotations[common.OwnerAnnotation], secretMark: names.Digest(secret),
+		},
 		ProtocolMappers: &[]gocloak.ProtocolMapperRepresentation{{
 			Name: new(api.CallerClaim), Protocol: new("openid-connect"), ProtocolMapper: new("oidc-hardcoded-claim-mapper"),
 			Config: &map[string]string{

@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/Nerzal/gocloak/v13"
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/windlass-dev/windlass/activities/internal/records"
-	"github.com/windlass-dev/windlass/api/common"
 	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/object"
@@ -18,22 +16,14 @@ import (
 // SweepRealm compares a zone's whole realm with the records, and returns the owners of what differs.
 func (a *Activities) SweepRealm(ctx context.Context, zone object.Request) ([]object.Ref, error) {
 	var r *realm
-	want := map[object.Ref]*gocloak.Client{}
+	want := map[object.Ref]*identityv1.Client{}
 	err := a.Store.With(ctx, zone, func(view *store.View) (err error) {
 		if r, err = findRealm(view, zone.Namespace, zone.Name); !r.recorded() || err != nil {
 			return err
 		}
-		secrets := map[object.Ref]*corev1.Secret{}
-		for _, secret := range store.List[corev1.Secret](view, "", common.ZoneLabel, zone.Name) {
-			if owner, ok := object.OwnerOf(secret); ok && owner.Namespace == secret.Namespace {
-				secrets[owner] = secret
-			}
-		}
 		for _, record := range records.InZone[identityv1.Client](view, zone.Ref, zone.Name) {
-			// Without its Secret the Rover is blocked or busy, and a watch will wake it.
-			if owner, _ := object.OwnerOf(record); secrets[owner] != nil {
-				want[owner] = a.describe(r, record, secrets[owner])
-			}
+			owner, _ := object.OwnerOf(record)
+			want[owner] = record
 		}
 		return nil
 	})
@@ -57,7 +47,7 @@ func (a *Activities) SweepRealm(ctx context.Context, zone object.Request) ([]obj
 	var owners []object.Ref
 	for _, client := range have {
 		owner, ok := object.ParseRef((*client.Attributes)[ownerMark])
-		if ok && owner.Kind == "Rover" && (want[owner] == nil || !matches(client, want[owner])) {
+		if ok && owner.Kind == "Rover" && (want[owner] == nil || !matches(client, a.describe(r, want[owner], gocloak.PString(client.Secret)))) {
 			owners = append(owners, owner)
 		}
 		delete(want, owner)

@@ -13,6 +13,8 @@ import (
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
 
+var errNoAnswer = errors.New("no answer from Kong's Admin API")
+
 // admin is one Kong's Admin API.
 type admin struct{ client *gokong.Client }
 
@@ -81,7 +83,7 @@ func explain(action string, err error) error {
 		return nil
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("no answer from Kong's Admin API: %w", failure.Err)
+		return fmt.Errorf("%w: %w", errNoAnswer, failure.Err)
 	}
 	if refusal, ok := errors.AsType[*gokong.APIError](err); ok {
 		switch {

@@ -1,7 +1,9 @@
 package kong
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -21,40 +23,53 @@ type convergence struct {
 	// settled names the writes that have had that long.
 	settled  []string
 	progress api.Progress
+	// failure is the first error, and refused holds the services and consumers that had one.
+	failure error
+	refused []string
 }
 
-// run revokes first, then grants, then clears away what no longer matters.
+// run revokes first, then grants, then clears away what no longer matters. A write that Kong refuses
+// holds back only what depends on it: it must not keep an unrelated grant from being narrowed.
 func (c *convergence) run(ctx context.Context, have, want []entity) (api.Progress, error) {
 	held, wanted := byID(have), byID(want)
 	surplus := slices.DeleteFunc(slices.Clone(have), func(e entity) bool { _, keep := wanted[e.ID]; return keep })
 
 	for _, e := range ofKinds(surplus, grants, credentials, routes) {
-		if err := c.admin.delete(ctx, e); err != nil {
-			return api.Progress{}, err
-		}
+		c.attempt(e, func() error { return c.admin.delete(ctx, e) })
 	}
 	for _, e := range ofKinds(want, services, consumers, credentials, plugins, grants, routes) {
 		current, exists := held[e.ID]
 		if exists && current.matches(e) || e.kind == routes && !exists && c.mustWait(guardedSince(e, want, held)) {
 			continue
 		}
-		stored, err := c.admin.put(ctx, e)
-		if err != nil {
-			return api.Progress{}, err
-		}
-		held[e.ID] = stored
+		c.attempt(e, func() (err error) {
+			held[e.ID], err = c.admin.put(ctx, e)
+			return err
+		})
 	}
 	leaving := byID(surplus)
 	for _, e := range ofKinds(surplus, plugins, consumers, services) {
-		_, goesWithService := leaving[e.Service.id()]
-		if goesWithService || e.kind == services && c.mustWait("unrouted/"+e.ID) {
-			continue
-		}
-		if err := c.admin.delete(ctx, e); err != nil {
-			return api.Progress{}, err
+		if _, goesWithService := leaving[e.Service.id()]; !goesWithService && (e.kind != services || !c.mustWait("unrouted/"+e.ID)) {
+			c.attempt(e, func() error { return c.admin.delete(ctx, e) })
 		}
 	}
-	return c.progress, nil
+	return c.progress, c.failure
+}
+
+// attempt makes a write, unless Kong is silent or has refused one for the same service or consumer.
+func (c *convergence) attempt(e entity, write func() error) {
+	subject := e.Service.id() + e.Consumer.id()
+	if e.kind == services || e.kind == consumers {
+		subject = e.ID
+	}
+	if errors.Is(c.failure, errNoAnswer) || slices.Contains(c.refused, subject) {
+		return
+	}
+	if err := write(); errors.Is(err, errNoAnswer) {
+		c.failure = err
+	} else if err != nil {
+		c.failure, c.refused = cmp.Or(c.failure, err), append(c.refused, subject)
+	}
 }
 
 // mustWait reports whether a write has yet to reach every worker, and if so asks the workflow to wait for it.

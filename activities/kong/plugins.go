@@ -60,14 +60,27 @@ func allowGroup(group string) json.RawMessage {
 // rewriteHeaders keeps the caller's token from the upstream, which could replay it, and drops headers
 // by which a caller could pose as the gateway. Many servers read an underscore as a dash.
 func rewriteHeaders(scopes []string) json.RawMessage {
-	settings := headersSettings{Remove: headerList{[]string{
-		"authorization", scopesHeader, "x-consumer-groups",
-		"x_scopes", "x_consumer_groups", "x_consumer_username", "x_consumer_id", "x_credential_identifier",
-	}}}
+	settings := headersSettings{Remove: headerList{[]string{"authorization", scopesHeader, "x-consumer-groups"}}}
+	for _, name := range []string{scopesHeader, "x-consumer-groups", "x-consumer-username", "x-consumer-id", "x-credential-identifier"} {
+		settings.Remove.Headers = append(settings.Remove.Headers, spellings(name)[1:]...)
+	}
 	if len(scopes) > 0 {
 		settings.Add.Headers = []string{scopesHeader + ":" + strings.Join(scopes, " ")}
 	}
 	return encode(settings)
+}
+
+// spellings returns name, and then name with any of its dashes as underscores.
+func spellings(name string) []string {
+	first, rest, found := strings.Cut(name, "-")
+	if !found {
+		return []string{name}
+	}
+	var all []string
+	for _, ending := range spellings(rest) {
+		all = append(all, first+"-"+ending, first+"_"+ending)
+	}
+	return all
 }
 
 // knownSettings cuts a plugin's configuration down to the settings that Windlass makes.

@@ -6,14 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/approval"
+	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/store"
 )
 
 // SweepGateway compares a zone's whole Kong with the records, and returns the owners of what differs.
-// What nobody owns and yet opens one of the zone's routes, it removes.
+// What opens one of the zone's routes without an Approval, it removes at once.
 func (a *Activities) SweepGateway(ctx context.Context, zone object.Request) ([]object.Ref, error) {
 	g, err := a.open(ctx, zone, zone.Name)
 	if g == nil || err != nil {
@@ -32,19 +35,37 @@ func (a *Activities) SweepGateway(ctx context.Context, zone object.Request) ([]o
 		return nil, err
 	}
 	have = append(have, attachments...)
-	wanted, err := store.Compute(ctx, a.Store, zone, func(view *store.View) (intent, error) {
-		return g.intent(view, zone.Ref, func(grant *gatewayv1.ConsumeRoute) bool { return approved(view, grant) })
-	})
-	if err != nil {
+	var wanted intent
+	var revoked []entity
+	if err := a.Store.With(ctx, zone, func(view *store.View) (err error) {
+		wanted, err = g.intent(view, zone.Ref, func(grant *gatewayv1.ConsumeRoute) bool { return approved(view, grant) })
+		revoked = g.forbiddenGrants(view.Live(), have, wanted.entities)
+		return err
+	}); err != nil {
 		return nil, err
 	}
-	for _, e := range g.trespassers(have, wanted.entities) {
-		slog.WarnContext(ctx, "removing a hand-made entity that opens a Windlass route", "zone", zone.String(), "kind", e.kind, "id", e.ID)
+	for _, e := range append(revoked, g.trespassers(have, wanted.entities)...) {
+		slog.WarnContext(ctx, "removing an entity that opens a route without an Approval", "zone", zone.String(), "kind", e.kind, "id", e.ID)
 		if err := g.delete(ctx, e); err != nil {
 			return nil, err
 		}
 	}
 	return g.drifted(zone.Ref, have, wanted.entities), nil
+}
+
+// forbiddenGrants returns the grants that their Approvals have ended. The sweep removes these itself, so
+// that a revocation does not depend on the requester's Rover, which may be stuck, busy or gone.
+func (g *gateway) forbiddenGrants(view *store.View, have, want []entity) []entity {
+	wanted := byID(want)
+	return slices.DeleteFunc(ofKinds(have, grants), func(e entity) bool {
+		owner, owned := g.ownerOf(e)
+		provider, apiName, named := api.SplitRouteName(strings.TrimPrefix(e.Group, g.name("")))
+		if _, isWanted := wanted[e.ID]; isWanted || !owned || !named {
+			return true
+		}
+		siblings := store.List[approvalv1.Approval](view, names.Join(g.environment, provider), approval.CaseLabel, approval.CaseID(names.Team(owner.Namespace), apiName))
+		return !approval.Case(siblings).Forbids(api.ApprovalName(owner, apiName))
+	})
 }
 
 // trespassers returns the entities of others that give access to the zone's routes: members of its

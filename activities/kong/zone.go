@@ -62,13 +62,7 @@ func (a *Activities) lowerGuard(ctx context.Context, g *gateway, task api.ZoneTa
 	if len(have) == 0 || err != nil {
 		return api.Progress{}, err
 	}
-	needed, err := store.Compute(ctx, a.Store, object.Request{Ref: task.Ref}, func(view *store.View) (bool, error) {
-		return slices.ContainsFunc(store.All[adminv1.Zone](view.Everywhere()), func(other *adminv1.Zone) bool {
-			// A Zone that is being deleted needs the guard until its last route is gone.
-			return other.Spec.Gateway.Dedicated && other.UID != g.site.Zone.UID && api.SameServer(other.Spec.Gateway.Admin.URL, g.site.KongURL())
-		}), nil
-	})
-	if needed || err != nil {
+	if needed, err := a.othersNeedGuard(ctx, g); needed || err != nil {
 		return api.Progress{}, err
 	}
 	c := convergence{admin: g.admin, delay: g.propagationDelay(), settled: task.Settled}
@@ -76,6 +70,26 @@ func (a *Activities) lowerGuard(ctx context.Context, g *gateway, task api.ZoneTa
 		return c.progress, nil
 	}
 	return c.run(ctx, have, nil)
+}
+
+// othersNeedGuard counts a Zone that is being deleted only until its routes are gone, so that of two
+// that go together the later one takes the guard down.
+func (a *Activities) othersNeedGuard(ctx context.Context, g *gateway) (bool, error) {
+	zones, err := store.Compute(ctx, a.Store, object.Request{}, func(view *store.View) ([]*adminv1.Zone, error) {
+		return store.All[adminv1.Zone](view.Everywhere()), nil
+	})
+	for _, other := range zones {
+		if !other.Spec.Gateway.Dedicated || other.UID == g.site.Zone.UID || !api.SameServer(other.Spec.Gateway.Admin.URL, g.site.KongURL()) {
+			continue
+		}
+		if !object.Deleting(other) {
+			return true, nil
+		}
+		if left, err := g.list(ctx, []string{blueprint{a.Installation, other.Namespace, other.Name}.zoneTag()}, services); len(left) > 0 || err != nil {
+			return true, err
+		}
+	}
+	return false, err
 }
 
 // ClearGateway removes everything of a Zone from its Kong.

@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/windlass-dev/windlass/activities/internal/records"
-	"github.com/windlass-dev/windlass/api/common"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/names"
@@ -36,7 +35,6 @@ func (a *API) IssueCredentials(ctx context.Context, task api.ZoneTask) error {
 			return object.Blocked("Keycloak takes a client secret of at most %d bytes that does not start with ${; change the one in spec.clientSecret", maxSecretLength).Halt()
 		}
 		credentials := &corev1.Secret{ObjectMeta: task.Derive(rover.Namespace, names.Credentials(rover.Name)), Type: corev1.SecretTypeOpaque}
-		credentials.Labels[common.ZoneLabel] = task.Zone
 		stored := store.Get[corev1.Secret](view, credentials.Namespace, credentials.Name)
 		if secret == "" && stored != nil {
 			secret = string(stored.Data[api.ClientSecretKey])

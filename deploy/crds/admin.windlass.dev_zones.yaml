@@ -72,7 +72,7 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
               allowedUpstreams:
                 description: |-
-                  AllowedUpstreams admits loopback, link-local and cluster-internal upstreams, which are otherwise
+                  AllowedUpstreams admits loopback, link-local, private and cluster-internal upstreams, which are otherwise
                   refused. An entry is a host name, a pattern such as *.shop.svc, an address or a CIDR range.
                 items:
                   maxLength: 253

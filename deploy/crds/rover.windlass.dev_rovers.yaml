@@ -80,8 +80,9 @@ spec:
                     type: object
                 type: object
               clientSecret:
-                description: ClientSecret is the application's secret, as secret/<name>/<key>.
-                  One is generated if this is empty.
+                description: |-
+                  ClientSecret is the application's secret, as secret/<name>/<key>. Without it the current
+                  secret stays, and a first one is generated.
                 maxLength: 8192
                 type: string
               exposures:

@@ -104,8 +104,8 @@ func (s *Stack) keycloak() part {
 		},
 		env: []string{
 			"JAVA=" + s.Programs[tools.Java.Name], "KC_BOOTSTRAP_ADMIN_USERNAME=" + s.KeycloakUser, "KC_BOOTSTRAP_ADMIN_PASSWORD=" + s.KeycloakPassword,
-			// The quick compiler and the simple collector start sooner, and leave the cores to the other parts.
-			"JAVA_OPTS=-Xms256m -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8",
+			// The simple collector, and optimising only the hottest code, leave the cores to the other parts.
+			"JAVA_OPTS=-Xms256m -Xmx1g -XX:+UseSerialGC -XX:Tier4InvocationThreshold=15000 -XX:Tier4CompileThreshold=50000 -Dfile.encoding=UTF-8",
 		},
 	}
 }

@@ -1,11 +1,13 @@
 package operator
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/scheme"
@@ -19,6 +21,8 @@ type domain struct {
 	watches []watch
 	// gates admit objects.
 	gates []gate
+	// overdue, if set, finds in the cache what a lost wake-up has left undone.
+	overdue func(context.Context, client.Reader) ([]trigger, error)
 	// sweeps maps the id of a Schedule to the workflow that it starts at each drift interval.
 	sweeps map[string]string
 	// searchAttributes are the keywords that the domain's workflows set.

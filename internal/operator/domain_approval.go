@@ -22,10 +22,26 @@ var approvalDomain = domain{
 		decision := either(before, after)
 		return when(before == nil, urgent, topicOf(approval.Kind, decision.Namespace, decision.Spec.Approval))
 	})},
-	gates: []gate{admitting(checks[*approvalv1.Decision]{home: anyHome, stamp: stampDecision, validate: validateDecision})},
+	overdue: unappliedDecisions,
+	gates:   []gate{admitting(checks[*approvalv1.Decision]{home: anyHome, stamp: stampDecision, validate: validateDecision})},
 	searchAttributes: []string{
 		approval.EnvironmentAttribute, approval.TeamAttribute, approval.RequesterAttribute, approval.StateAttribute,
 	},
+}
+
+// unappliedDecisions matters most for an Auto Approval, which nothing else wakes before its first Decision.
+func unappliedDecisions(ctx context.Context, cached client.Reader) ([]trigger, error) {
+	var decisions approvalv1.DecisionList
+	err := cached.List(ctx, &decisions, client.UnsafeDisableDeepCopy)
+	var triggers []trigger
+	for _, decision := range decisions.Items {
+		var subject approvalv1.Approval
+		key := client.ObjectKey{Namespace: decision.Namespace, Name: decision.Spec.Approval}
+		if cached.Get(ctx, key, &subject, client.UnsafeDisableDeepCopy) == nil && !approval.HasSeen(&subject, decision.Name) {
+			triggers = append(triggers, trigger{topicOf(approval.Kind, key.Namespace, key.Name), urgent})
+		}
+	}
+	return triggers, err
 }
 
 // stampDecision writes down who decided, when, and on which terms. Only the worker may name somebody
@@ -47,6 +63,10 @@ func stampDecision(ctx context.Context, r review[*approvalv1.Decision]) (f objec
 	err := r.live.Get(ctx, client.ObjectKey{Namespace: r.object.Namespace, Name: spec.Approval}, &subject)
 	if err == nil {
 		spec.TermsDigest = approval.TermsDigest(&subject)
+		// Otherwise the requester could slip in new terms, and have a Deny of the grant fall on those.
+		if spec.Action == approvalv1.ActionDeny && spec.Revision == 0 {
+			spec.Revision = subject.Spec.Requested.Number
+		}
 	}
 	return f, client.IgnoreNotFound(err)
 }

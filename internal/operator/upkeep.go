@@ -45,7 +45,7 @@ func (w *waker) keepUp(ctx context.Context) {
 			knownID, lastResync = id, time.Now()
 			w.wakeAll("resync")
 		}
-		w.nudgeUnsettled()
+		w.nudgeUnsettled(ctx)
 	}
 }
 

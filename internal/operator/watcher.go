@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"strconv"
 	"sync"
@@ -20,7 +21,7 @@ const topicIndex = "topic"
 
 // watcher turns changes in the cluster into wake-ups.
 type watcher struct {
-	informers cache.Informers
+	informers cache.Cache
 	domains   map[string]domain
 	queue     *queue
 	// kinds is complete before the first event is handled.
@@ -37,7 +38,7 @@ type watchedKind struct {
 	objects   toolscache.Indexer
 }
 
-func newWatcher(informers cache.Informers, domains map[string]domain) *watcher {
+func newWatcher(informers cache.Cache, domains map[string]domain) *watcher {
 	return &watcher{informers: informers, domains: domains, queue: newQueue(), seen: object.Marks{}}
 }
 
@@ -171,7 +172,19 @@ func (w *watcher) wakeAll(cause string) {
 }
 
 // nudgeUnsettled starts the workflows that should be running, in case one was terminated or lost.
-func (w *watcher) nudgeUnsettled() {
+func (w *watcher) nudgeUnsettled(ctx context.Context) {
+	for _, d := range w.domains {
+		if d.overdue == nil {
+			continue
+		}
+		triggers, err := d.overdue(ctx, w.informers)
+		if err != nil {
+			slog.Warn("cannot look for overdue work", "error", err)
+		}
+		for _, t := range triggers {
+			w.pull(t, &object.Change{Cause: "overdue"})
+		}
+	}
 	w.each(func(k watchedKind, o object.Object) {
 		if k.unsettled(o) {
 			w.queue.add(wakeup{object.RefTo(k.name, o), k.taskQueue, background, nil})

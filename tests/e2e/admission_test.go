@@ -45,7 +45,7 @@ func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 		{rover("subscriptions: nope"), "spec.subscriptions", "expected list"},
 		{rover("subscription: []"), "spec.subscription", "field not declared in schema"},
 		{rover("clientSecret: secret/only-a-name"), "spec.clientSecret", "secret/<name>/<key>"},
-		{document("openapi: 3.0.0\ninfo: [unclosed"), "spec.specification", "neither YAML nor JSON: line"},
+		{document("openapi: 3.0.0\ninfo: [unclosed"), "spec.specification", "cannot be read as YAML or JSON: line"},
 		{document("openapi: 3.0.0\ninfo: {version: 2.0.0}\nservers: [{url: /shop/orders/v1}]"), "spec.specification", "must end in /v2"},
 		{document(strings.Repeat("#", 1<<20+1)), "spec.specification", "the limit is 1048576"},
 		{manifest("rover", "Rover", w.name, "astray", "zone: main"), "metadata.namespace", "apply this in <environment>--<group>--<team>"},

@@ -87,6 +87,18 @@ func TestCrashesLoseNothing(t *testing.T) {
 	w.ready(waiting)
 }
 
+func TestASuspensionDoesNotDependOnItsWakeUp(t *testing.T) {
+	w := newWorld(t)
+	_, consumer := w.pair(approvalv1.StrategyAuto)
+	token := w.token(consumer)
+	require.NoError(t, stack.Stop(t.Context(), "temporal", true))
+	w.refuses("is stored, but has not taken effect", "windlass", w.decision("suspend", ann, consumer, "--timeout", "1s")...)
+	require.NoError(t, stack.Stop(t.Context(), "operator", true))
+	require.NoError(t, stack.Start(t.Context(), "operator"))
+	require.NoError(t, stack.Start(t.Context(), "temporal"))
+	w.answers(http.StatusForbidden, ordersPath, token)
+}
+
 func TestARestartOrAReappliedFileWritesNothing(t *testing.T) {
 	kong := newPrivateKong(t)
 	w := newWorld(t, kong.serving(true, 0))

@@ -117,7 +117,7 @@ func TestTheUpstreamLearnsTheCallerButNotTheToken(t *testing.T) {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, api.Listeners(w.zone).URL+ordersPath, nil)
 		require.NoError(t, err)
 		request.Header.Set("Authorization", "Bearer "+token)
-		for _, header := range []string{"X-Scopes", "X_Scopes", "X-Consumer-Username", "X_Consumer_Username", "X-Consumer-Groups"} {
+		for _, header := range []string{"X-Scopes", "X_Scopes", "X-Consumer-Username", "X_Consumer_Username", "X-Consumer_Username", "X-Consumer-Groups"} {
 			request.Header.Set(header, "forged")
 		}
 		seen, err := fixture.Decode[devstack.Echo](fixture.Do(request))

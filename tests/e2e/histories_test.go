@@ -83,7 +83,7 @@ func record(recorded *history.History) error {
 	}
 	// Identities and the names of sticky queues hold the machine's name.
 	data = stickyName.ReplaceAll(identities.ReplaceAll(data, []byte(`"identity":"test"`)), []byte(`"name":"sticky"`))
-	return os.WriteFile(path, append(data, '\n'), 0o600)
+	return os.WriteFile(path, append(data, '\n'), 0o644)
 }
 
 // shape names a history by its workflow and the turns that it took.

@@ -138,9 +138,12 @@ func TestAccessExistsAtTheFirstInstantOfReady(t *testing.T) {
 
 func TestARoverMovesToAnotherZone(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	kong := newPrivateKong(t)
+	w := newWorld(t, kong.serving(true, 0))
 	provider, consumer := w.pair(approvalv1.StrategyAuto)
 	before, old, second := w.credentials(consumer), w.zone, w.newZone("second")
+	second.Spec.Gateway = *old.Spec.Gateway.DeepCopy()
+	second.Spec.Gateway.Presets[0].URLs[0].BasePath = "/second"
 	w.create(second)
 	for _, rover := range []*roverv1.Rover{consumer, provider} {
 		w.edit(rover, func() { rover.Spec.Zone = second.Name })
@@ -154,6 +157,16 @@ func TestARoverMovesToAnotherZone(t *testing.T) {
 	w.zone = second
 	w.answers(http.StatusOK, ordersPath, w.token(consumer))
 	assert.Equal(t, before.Data["client-secret"], w.credentials(consumer).Data["client-secret"])
+
+	// Zones that go together take the global guard with them.
+	third := w.newZone("third")
+	third.Spec.Gateway = old.Spec.Gateway
+	w.create(third)
+	w.ready(third)
+	w.dismantle()
+	plugins, err := fixture.Decode[struct{ Data []fixture.KongEntity }](fixture.Send(t.Context(), http.MethodGet, kong.admin.URL+"/plugins", "", ""))
+	require.NoError(t, err)
+	assert.Empty(t, plugins.Data)
 }
 
 func TestWindlassTakesOverNothingOfOthers(t *testing.T) {

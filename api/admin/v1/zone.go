@@ -54,7 +54,7 @@ type ZoneSpec struct {
 	// Gateway is the Kong that serves this zone's APIs.
 	Gateway Gateway `json:"gateway"`
 
-	// AllowedUpstreams admits loopback, link-local and cluster-internal upstreams, which are otherwise
+	// AllowedUpstreams admits loopback, link-local, private and cluster-internal upstreams, which are otherwise
 	// refused. An entry is a host name, a pattern such as *.shop.svc, an address or a CIDR range.
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MaxLength=253

@@ -49,7 +49,8 @@ type RoverSpec struct {
 	// +kubebuilder:validation:MaxLength=60
 	Zone string `json:"zone"`
 
-	// ClientSecret is the application's secret, as secret/<name>/<key>. One is generated if this is empty.
+	// ClientSecret is the application's secret, as secret/<name>/<key>. Without it the current
+	// secret stays, and a first one is generated.
 	// +optional
 	ClientSecret common.SecretValue `json:"clientSecret,omitempty"`
 

@@ -16,6 +16,15 @@ import (
 // routeName includes the team, so that grants on a path mean nothing to the path's next owner.
 func routeName(api *apiv1.Api) string { return names.Join(api.Spec.Team, api.Name) }
 
+// SplitRouteName returns the team and the API that a Route is named after.
+func SplitRouteName(route string) (team, api string, ok bool) {
+	parts := strings.Split(route, names.Separator)
+	if len(parts) != 3 || !names.IsSlug(parts[0]) || !names.IsSlug(parts[1]) {
+		return "", "", false
+	}
+	return names.Join(parts[:2]...), parts[2], true
+}
+
 func (p *roverPlanner) expose(exposure *roverv1.APIExposure) roverv1.EntryStatus {
 	offer := p.Offers[names.API(exposure.BasePath)]
 	route, verdict := p.route(exposure, offer)

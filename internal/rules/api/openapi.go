@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,12 @@ import (
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
 
-const maxDocumentBytes = 1 << 20
+const (
+	maxDocumentBytes = 1 << 20
+	maxServerURL     = 2048
+)
+
+var serverVariable = regexp.MustCompile(`\{[^{}]+\}`)
 
 // document is the part of an OpenAPI 3 or Swagger 2 document that Windlass acts on.
 // The rest is the provider's own business, and real documents rarely pass a strict validator.
@@ -68,7 +74,7 @@ func parseDocument(text string) (document, error) {
 		return doc, fmt.Errorf("the document has %d bytes; the limit is %d", len(text), maxDocumentBytes)
 	}
 	data := []byte(strings.TrimPrefix(text, "\ufeff"))
-	unmarshal := yaml.Unmarshal
+	unmarshal := unmarshalYAML
 	if json.Valid(data) {
 		unmarshal = json.Unmarshal
 	}
@@ -81,7 +87,7 @@ func parseDocument(text string) (document, error) {
 		return doc, fmt.Errorf("the text is not shaped like an OpenAPI document: %s; paste the whole document", problem)
 	}
 	if err != nil {
-		return doc, fmt.Errorf("the document is neither YAML nor JSON: %s", object.Shorten(strings.TrimPrefix(err.Error(), "yaml: "), 300))
+		return doc, fmt.Errorf("the document cannot be read as YAML or JSON: %s", object.Shorten(strings.TrimPrefix(err.Error(), "yaml: "), 300))
 	}
 	if !strings.HasPrefix(string(doc.OpenAPI), "3") && !strings.HasPrefix(string(doc.Swagger), "2") {
 		return doc, errors.New(`the document needs the field "openapi: 3.x.y" or "swagger: '2.0'"`)
@@ -95,14 +101,10 @@ func (d document) basePath() (string, error) {
 		if len(d.Servers) == 0 {
 			return "", errors.New("the document has no servers; add one whose url ends in the base path, such as /shop/orders/v1")
 		}
-		address := d.Servers[0].URL
-		for name, variable := range d.Servers[0].Variables {
-			address = strings.ReplaceAll(address, "{"+name+"}", object.Shorten(string(variable.Default), maxPathLength))
-			if len(address) > maxDocumentBytes {
-				break
-			}
-		}
-		parsed, err := url.Parse(address)
+		server := d.Servers[0]
+		parsed, err := url.Parse(serverVariable.ReplaceAllStringFunc(object.Shorten(server.URL, maxServerURL), func(placeholder string) string {
+			return cmp.Or(object.Shorten(string(server.Variables[strings.Trim(placeholder, "{}")].Default), maxPathLength), placeholder)
+		}))
 		if err != nil {
 			return "", errors.New("servers[0].url is not a URL; write one such as https://example.com/shop/orders/v1")
 		}

@@ -18,6 +18,11 @@ import (
 
 const subscribeAction = "subscribe"
 
+// ApprovalName returns the name of the Approval in which a Rover asks for an API.
+func ApprovalName(rover object.Ref, api string) string {
+	return names.Join(names.ClientID(rover.Namespace, rover.Name), api)
+}
+
 func (p *roverPlanner) subscribe(subscription *roverv1.APISubscription) roverv1.EntryStatus {
 	offer := p.Offers[names.API(subscription.BasePath)]
 	status := roverv1.EntryStatus{BasePath: subscription.BasePath}
@@ -108,7 +113,7 @@ func (p *roverPlanner) question(subscription *roverv1.APISubscription, offer Off
 	}
 	return approval.Question{
 		Asker:    p.Ref,
-		Approval: common.ObjectRef{Namespace: offer.Exposure.Namespace, Name: names.Join(p.clientID(), offer.API.Name)},
+		Approval: common.ObjectRef{Namespace: offer.Exposure.Namespace, Name: ApprovalName(p.Ref, offer.API.Name)},
 		CaseID:   approval.CaseID(p.Team.Name, offer.API.Name),
 		Action:   subscribeAction,
 		Target: common.TypedObjectRef{

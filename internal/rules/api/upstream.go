@@ -26,6 +26,8 @@ var (
 	hostName = regexp.MustCompile(`^([a-z0-9_]([a-z0-9_-]*[a-z0-9])?\.)*[a-z0-9_]([a-z0-9_-]*[a-z0-9])?$`)
 	// Resolvers read 2130706433, 0x7f.1 and 0177.0.0.1 as addresses.
 	numericEnding = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
+	// Clusters take pod and service addresses from this range, as they do from the private ones.
+	sharedAddressSpace = netip.MustParsePrefix("100.64.0.0/10")
 )
 
 // ParseEndpoint reads a URL. Its errors do not repeat the URL, which may hold a password.
@@ -38,6 +40,8 @@ func ParseEndpoint(text string) (Endpoint, error) {
 		return Endpoint{}, errors.New("the URL holds a user name or password; remove it")
 	case strings.ContainsAny(text, "?#"):
 		return Endpoint{}, errors.New("the URL has a query or fragment; end it with the path")
+	case strings.ContainsAny(parsed.EscapedPath(), "[]"):
+		return Endpoint{}, errors.New("the URL's path has square brackets; escape them as %5B and %5D")
 	case strings.Contains(parsed.Path, "//"):
 		return Endpoint{}, errors.New("the URL's path has two slashes in a row; remove one")
 	}
@@ -80,7 +84,7 @@ func SameServer(a, b string) bool {
 // internal reports whether e means something only from where the gateway runs.
 func (e Endpoint) internal() bool {
 	if address, err := netip.ParseAddr(e.Host); err == nil {
-		return !address.IsGlobalUnicast() || slices.Contains([]string{"fd00:ec2::254", "100.100.100.200"}, e.Host)
+		return !address.IsGlobalUnicast() || address.IsPrivate() || sharedAddressSpace.Contains(address)
 	}
 	dotted := e.Host + "."
 	return !strings.Contains(e.Host, ".") || strings.Contains(dotted, ".svc.") || e.Host == "kubernetes.default" ||
@@ -127,7 +131,7 @@ func CheckUpstream(text string, zone *adminv1.Zone, allZones []*adminv1.Zone) er
 		}
 	}
 	if zone != nil && upstream.internal() && !slices.ContainsFunc(zone.Spec.AllowedUpstreams, upstream.admittedBy) {
-		return fmt.Errorf("%s is a loopback, link-local or cluster-internal host; use another, or ask an administrator to add it to spec.allowedUpstreams of Zone %s",
+		return fmt.Errorf("%s is a loopback, link-local, private or cluster-internal host; use another, or ask an administrator to add it to spec.allowedUpstreams of Zone %s",
 			upstream.Host, zone.Name)
 	}
 	return nil

@@ -35,7 +35,10 @@ func TestCheckUpstream(t *testing.T) {
 	const internal, reserved, unusual = "allowedUpstreams", "platform's own", "usual form"
 	for url, want := range map[string][2]string{
 		"https://orders.example.com/a%20b":              {"", ""},
-		"http://10.1.2.3:8080":                          {"", ""},
+		"http://10.1.2.3:8080":                          {internal, internal},
+		"http://[fd00::1]":                              {internal, internal},
+		"http://100.64.0.1":                             {internal, internal},
+		"http://192.0.2.1/a[b]":                         {"escape", "escape"},
 		"http://[2001:db8::1]/":                         {"", ""},
 		"http://orders":                                 {internal, ""},
 		"http://orders.shop.svc.:80":                    {internal, ""},
@@ -111,7 +114,9 @@ func TestDocumentsAsPeopleSaveThem(t *testing.T) {
 	}
 	for text, complaint := range map[string]string{
 		"": "needs the field", "openapi.yaml": "paste the whole document", "[]": "cannot be a JSON array", "a: [": "line 1",
-		"openapi: 3.0.0": "has no servers", "openapi: 3.0.0\nservers: [{url: /a/v1}]": "info.version must start with a digit",
+		strings.Repeat("a:\n", 20000): "needs the field", strings.Repeat("info:\n", 20000): `line 2: the key "info" is there twice`,
+		"info: &a {x: *a}": "more than 5000 entries",
+		"openapi: 3.0.0":   "has no servers", "openapi: 3.0.0\nservers: [{url: /a/v1}]": "info.version must start with a digit",
 		"openapi: 3.0.0\nservers: [{url: 'https://example.com'}]": "servers[0].url", `{"openapi":"3.0.0","servers":{}}`: "servers cannot be a JSON object",
 	} {
 		_, err := describe("dev--shop--orders", text)

@@ -89,6 +89,8 @@ func TestStories(t *testing.T) {
 		{"ask r, Allow ann, ask w, Deny ann", denied, "r", ""},
 		{"ask r, Allow ann, ask w, Deny ann, Deny ann", denied, "", ""},
 		{"ask r, Allow ann, ask w, Deny ann 1", denied, "", ""},
+		{"ask r, Allow ann, ask w, ask r, ask w, Deny ann 1", denied, "", ""},
+		{"ask r, Allow ann, Deny ann 3", denied, "", ""},
 		{"ask r, Allow ann, ask w, Suspend ann, Allow ann 2", denied, "", ""},
 		{"strategy FourEyes, ask r, Allow ann", waits, "", ""},
 		{"strategy FourEyes, ask r, Allow ann, Allow bob", ready, "r", ""},

@@ -118,7 +118,7 @@ func concernsRequest(spec *approvalv1.ApprovalSpec, decision approvalv1.Decision
 	case !asksAnew(spec):
 		return false
 	case decision.Action == deny:
-		return spec.Requested.State != rejected && decision.Revision != spec.InForce.Number
+		return spec.Requested.State != rejected && (decision.Revision == 0 || decision.Revision > spec.InForce.Number)
 	default:
 		return decision.Action == allow
 	}
@@ -139,10 +139,10 @@ func answer(spec *approvalv1.ApprovalSpec, state approvalv1.State) {
 func checkTerms(a *approvalv1.Approval, decision approvalv1.DecisionSpec) error {
 	current := a.Spec.Requested.Number
 	switch {
-	case decision.Revision > current:
-		return fmt.Errorf("there is no revision %d; the latest is %d", decision.Revision, current)
 	case decision.Action != allow:
 		return nil
+	case decision.Revision > current:
+		return fmt.Errorf("there is no revision %d; the latest is %d", decision.Revision, current)
 	case decision.Revision != current && (current > 1 || decision.Revision != 0):
 		return fmt.Errorf("the terms have changed, and revision %d asks for %s; to allow that, name revision %d",
 			current, DescribeTerms(a.Spec.Requested.Terms), current)

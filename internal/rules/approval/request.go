@@ -132,6 +132,13 @@ func (c Case) Permits(a *approvalv1.Approval) *approvalv1.Terms {
 	return &a.Spec.InForce.Terms
 }
 
+// Forbids reports whether the case says that the named Approval gives no access. An Approval that is
+// merely missing says nothing.
+func (c Case) Forbids(name string) bool {
+	a := c.Find(name)
+	return c.suspension() != nil || a != nil && c.Permits(a) == nil
+}
+
 // Judge tells the requester how a stands, and who can change that.
 func (c Case) Judge(a *approvalv1.Approval) object.Verdict {
 	spec, decider := a.Spec, a.Spec.Decider.TeamName
