@@ -7,6 +7,7 @@ build: ## Build every program into bin/
 	go build -o bin/ ./cmd/...
 	mv bin/operator bin/windlass-operator
 	mv bin/worker bin/windlass-worker
+	mv bin/server bin/windlass-server
 	ln -sf windlass bin/kubectl-windlass
 
 demo: ## Start the local stack and play the quickstart

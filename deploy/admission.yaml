@@ -43,6 +43,30 @@ webhooks:
     admissionReviewVersions: [v1]
     failurePolicy: Fail
     sideEffects: None
+  - name: delivery.windlass.dev
+    clientConfig:
+      service: {name: windlass-webhook, namespace: windlass-system, path: /delivery/mutate}
+    rules:
+      - apiGroups: [delivery.windlass.dev]
+        resources: [components, componentversions, releases, targets, profiles, releasebindings, registrybindings, referencegrants]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+    matchConditions: *unlessLeaving
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+  - name: discovery.windlass.dev
+    clientConfig:
+      service: {name: windlass-webhook, namespace: windlass-system, path: /discovery/mutate}
+    rules:
+      - apiGroups: [delivery.windlass.dev]
+        resources: [registries]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+    matchConditions: *unlessLeaving
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -87,6 +111,30 @@ webhooks:
     admissionReviewVersions: [v1]
     failurePolicy: Fail
     sideEffects: None
+  - name: delivery.windlass.dev
+    clientConfig:
+      service: {name: windlass-webhook, namespace: windlass-system, path: /delivery/validate}
+    rules:
+      - apiGroups: [delivery.windlass.dev]
+        resources: [releases, targets, profiles]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+    matchConditions: *unlessLeaving
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+  - name: discovery.windlass.dev
+    clientConfig:
+      service: {name: windlass-webhook, namespace: windlass-system, path: /discovery/validate}
+    rules:
+      - apiGroups: [delivery.windlass.dev]
+        resources: [registries]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+    matchConditions: *unlessLeaving
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -118,4 +166,32 @@ metadata:
   name: windlass-records
 spec:
   policyName: windlass-records
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: windlass-delivery-records
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [delivery.windlass.dev]
+        resources: [rendertasks, rollouts, deploymentreports]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+  validations:
+    - expression: >-
+        request.userInfo.username in ["system:serviceaccount:windlass-system:windlass-worker", "system:serviceaccount:windlass-system:windlass-server"] ||
+        (oldObject != null && has(oldObject.metadata.deletionTimestamp) && object.spec == oldObject.spec) ||
+        (oldObject != null && request.kind.kind == "Rollout" && object.spec.?progress == oldObject.spec.?progress)
+      reason: Forbidden
+      message: only Windlass writes this; of a Rollout you may change spec.paused and spec.rejected
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: windlass-delivery-records
+spec:
+  policyName: windlass-delivery-records
   validationActions: [Deny]

@@ -20,6 +20,7 @@ rules:
       - api.windlass.dev
       - application.windlass.dev
       - approval.windlass.dev
+      - delivery.windlass.dev
       - gateway.windlass.dev
       - identity.windlass.dev
       - organization.windlass.dev
@@ -93,6 +94,18 @@ rules:
   - apiGroups: [api.windlass.dev, application.windlass.dev, gateway.windlass.dev, identity.windlass.dev]
     resources: ["*"]
     verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [delivery.windlass.dev]
+    resources: [releases, targets, profiles, registries]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [delivery.windlass.dev]
+    resources: [releases/status, targets/status, profiles/status, registries/status]
+    verbs: [patch]
+  - apiGroups: [delivery.windlass.dev]
+    resources: [referencegrants, registrybindings]
+    verbs: [get, list, watch]
+  - apiGroups: [delivery.windlass.dev]
+    resources: [components, componentversions, releasebindings, rendertasks, rollouts, deploymentreports]
+    verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [approval.windlass.dev]
     resources: [approvals]
     verbs: [get, list, watch, create, update]
@@ -123,3 +136,33 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: windlass-worker}
 subjects:
   - {kind: ServiceAccount, name: windlass-worker, namespace: windlass-system}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: windlass-server
+  namespace: windlass-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass-server
+rules:
+  - apiGroups: [delivery.windlass.dev]
+    resources: [registries, targets]
+    verbs: [get, list]
+  - apiGroups: [delivery.windlass.dev]
+    resources: [deploymentreports]
+    verbs: [get, create, update]
+  # The keys that webhooks are checked with.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: windlass-server
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: windlass-server}
+subjects:
+  - {kind: ServiceAccount, name: windlass-server, namespace: windlass-system}

@@ -7,6 +7,12 @@ rules:
   - apiGroups: [rover.windlass.dev]
     resources: [rovers, apispecifications]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [delivery.windlass.dev]
+    resources: [components, componentversions, releases, targets, profiles, releasebindings, registries, registrybindings, referencegrants]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [delivery.windlass.dev]
+    resources: [rollouts]
+    verbs: [update, patch]
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, watch, create, update, patch, delete]
@@ -19,6 +25,7 @@ rules:
       - api.windlass.dev
       - application.windlass.dev
       - approval.windlass.dev
+      - delivery.windlass.dev
       - gateway.windlass.dev
       - identity.windlass.dev
       - organization.windlass.dev

@@ -24,6 +24,8 @@ var domains = map[string]domain{
 	"organization": organizationDomain,
 	"approval":     approvalDomain,
 	"api":          apiDomain,
+	"delivery":     deliveryDomain,
+	"discovery":    discoveryDomain,
 }
 
 // Run runs the operator until ctx ends.

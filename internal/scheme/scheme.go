@@ -17,6 +17,7 @@ import (
 	apiv1 "github.com/windlass-dev/windlass/api/api/v1"
 	applicationv1 "github.com/windlass-dev/windlass/api/application/v1"
 	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
+	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
 	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
 	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
 	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
@@ -32,6 +33,7 @@ func init() {
 		corev1.AddToScheme, rbacv1.AddToScheme, authenticationv1.AddToScheme, authorizationv1.AddToScheme,
 		adminv1.AddToScheme, organizationv1.AddToScheme, approvalv1.AddToScheme, roverv1.AddToScheme,
 		apiv1.AddToScheme, applicationv1.AddToScheme, gatewayv1.AddToScheme, identityv1.AddToScheme,
+		deliveryv1.AddToScheme,
 	)
 	utilruntime.Must(builder.AddToScheme(Scheme))
 }

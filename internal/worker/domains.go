@@ -9,6 +9,7 @@ import (
 	"github.com/windlass-dev/windlass/activities/keycloak"
 	"github.com/windlass-dev/windlass/activities/kong"
 	"github.com/windlass-dev/windlass/activities/kube"
+	"github.com/windlass-dev/windlass/activities/registry"
 	"github.com/windlass-dev/windlass/activities/wakeup"
 	"github.com/windlass-dev/windlass/internal/store"
 	"github.com/windlass-dev/windlass/workflows/api"
@@ -28,26 +29,31 @@ type dependencies struct {
 	temporal     client.Client
 	http         *http.Client
 	installation string
+	// tenants is for addresses that tenants give, and registries are reached through it.
+	tenants    *http.Transport
+	registries *registry.Connections
 }
 
 var domains = map[string]domain{
-	"organization": {organization.Register, func(registry worker.ActivityRegistry, d dependencies) {
-		registry.RegisterActivity(&kube.Organization{Store: d.store})
+	"delivery":  deliveryDomain,
+	"discovery": discoveryDomain,
+	"organization": {organization.Register, func(r worker.ActivityRegistry, d dependencies) {
+		r.RegisterActivity(&kube.Organization{Store: d.store})
 	}},
-	"approval": {approval.Register, func(registry worker.ActivityRegistry, d dependencies) {
-		registry.RegisterActivity(&kube.Approvals{Store: d.store})
+	"approval": {approval.Register, func(r worker.ActivityRegistry, d dependencies) {
+		r.RegisterActivity(&kube.Approvals{Store: d.store})
 	}},
-	"api": {api.Register, func(registry worker.ActivityRegistry, d dependencies) {
-		registry.RegisterActivity(&kube.API{Store: d.store})
-		registry.RegisterActivity(&kong.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
-		registry.RegisterActivity(&keycloak.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
-		registry.RegisterActivity(&wakeup.Activities{Temporal: d.temporal})
+	"api": {api.Register, func(r worker.ActivityRegistry, d dependencies) {
+		r.RegisterActivity(&kube.API{Store: d.store})
+		r.RegisterActivity(&kong.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
+		r.RegisterActivity(&keycloak.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
+		r.RegisterActivity(&wakeup.Activities{Temporal: d.temporal})
 	}},
 }
 
 // RegisterWorkflows registers the workflows of every domain, for replaying histories.
-func RegisterWorkflows(registry worker.WorkflowRegistry) {
+func RegisterWorkflows(r worker.WorkflowRegistry) {
 	for _, d := range domains {
-		d.workflows(registry)
+		d.workflows(r)
 	}
 }

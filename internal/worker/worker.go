@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/windlass-dev/windlass/activities/kube"
+	"github.com/windlass-dev/windlass/activities/registry"
 	"github.com/windlass-dev/windlass/internal/process"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/store"
@@ -33,6 +34,7 @@ func Run(ctx context.Context, args []string) error {
 	settings := process.NewSettings("windlass-worker")
 	installation := settings.Flags.String("installation", "default",
 		"name that marks this Windlass's objects in Kong and Keycloak; changing it disowns them")
+	allowedNetworks := settings.Flags.StringSlice("allowed-networks", nil, "loopback or link-local CIDR ranges in which Registries and clusters may be")
 	if err := settings.Parse(args); err != nil {
 		return err
 	}
@@ -40,6 +42,10 @@ func Run(ctx context.Context, args []string) error {
 		return errors.New("--installation must be lower-case letters, digits and single dashes")
 	}
 	chosen, err := process.Choose(settings, domains)
+	if err != nil {
+		return err
+	}
+	tenants, err := tenantTransport(*allowedNetworks)
 	if err != nil {
 		return err
 	}
@@ -57,7 +63,10 @@ func Run(ctx context.Context, args []string) error {
 	}
 	defer temporal.Close()
 
-	shared := dependencies{store: store.New(live, mgr.GetCache()), temporal: temporal, http: outboundClient(), installation: *installation}
+	shared := dependencies{
+		store: store.New(live, mgr.GetCache()), temporal: temporal, http: outboundClient(), installation: *installation,
+		tenants: tenants, registries: &registry.Connections{Transport: tenants},
+	}
 	for name, d := range chosen {
 		p := &poller{taskQueue: wake.TaskQueue(name), domain: d, shared: shared}
 		if err := errors.Join(mgr.Add(p), mgr.AddReadyzCheck(name, p.ready)); err != nil {
