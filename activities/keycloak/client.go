@@ -99,7 +99,7 @@ func (a *Activities) describe(r *realm, record *identityv1.Client, secret string
 		StandardFlowEnabled: new(false), ImplicitFlowEnabled: new(false), DirectAccessGrantsEnabled: new(false),
 		DefaultClientScopes: &[]string{"basic"}, OptionalClientScopes: &[]string{},
 		Attributes: &map[string]string{
-			installationMark: a.Installation, zoneMark: zone.Name, ownerMark: record.Annotations[common.OwnerAnnotation], secretMark: names.Digest(secret),
+			installationMark: a.Installation, zoneMark: zone.Name, ownerMark: record.Annotations[common.OwnerAnnotation], digestMark: names.Digest(secret),
 		},
 		ProtocolMappers: &[]gocloak.ProtocolMapperRepresentation{{
 			Name: new(api.CallerClaim), Protocol: new("openid-connect"), ProtocolMapper: new("oidc-hardcoded-claim-mapper"),

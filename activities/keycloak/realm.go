@@ -29,8 +29,8 @@ const (
 	installationMark = "windlass.dev/installation"
 	zoneMark         = "windlass.dev/zone"
 	ownerMark        = "windlass.dev/owner"
-	// secretMark holds a digest of the secret, so that a sweep sees a changed one without reading any Secret.
-	secretMark = "windlass.dev/secret"
+	// digestMark holds a digest of the secret, so that a sweep sees a changed one without reading any Secret.
+	digestMark = "windlass.dev/digest"
 )
 
 const legacyPrefix = "/auth"
