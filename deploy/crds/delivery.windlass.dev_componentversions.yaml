@@ -87,6 +87,22 @@ spec:
                         Archive says where a chart is that clusters cannot pull as an OCI artifact.
                         Windlass copies it into each render registry.
                       properties:
+                        blobs:
+                          description: Blobs are the digests of the pieces, in order.
+                          items:
+                            maxLength: 135
+                            type: string
+                          maxItems: 64
+                          type: array
+                        digest:
+                          description: Digest is sha256:<hex> of the chart's .tgz
+                            file.
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        packed:
+                          description: Packed means that the pieces make an OCM artifact
+                            set, which has the chart inside.
+                          type: boolean
                         registryRef:
                           description: RegistryRef is the Registry, in the ComponentVersion's
                             namespace, whose credentials fetch it.
@@ -99,9 +115,23 @@ spec:
                           required:
                           - name
                           type: object
+                        repository:
+                          description: Repository is a path below the Registry's host.
+                          maxLength: 512
+                          type: string
+                        url:
+                          description: URL is where to download it. Credentials are
+                            sent only to the Registry's own host.
+                          maxLength: 2048
+                          type: string
                       required:
+                      - digest
                       - registryRef
                       type: object
+                      x-kubernetes-validations:
+                      - message: must have either a url, or a repository and blobs
+                        rule: 'has(self.url) ? !has(self.repository) && !has(self.blobs)
+                          : has(self.repository) && has(self.blobs)'
                     helm:
                       description: Helm describes a chart.
                       properties:

@@ -72,14 +72,60 @@ spec:
               discovery:
                 description: Discovery says what a scan looks for.
                 properties:
+                  exclude:
+                    description: Exclude drops packages whose name matches one of
+                      these patterns.
+                    items:
+                      maxLength: 255
+                      type: string
+                    maxItems: 100
+                    type: array
+                  include:
+                    description: |-
+                      Include keeps only packages whose name matches one of these patterns, in which * stands for any text.
+                      The name is an OCM component's name, an OCI chart's repository, or else the chart's name.
+                    items:
+                      maxLength: 255
+                      type: string
+                    maxItems: 100
+                    type: array
+                  path:
+                    description: Path is the folder of a Helm repository's index.yaml,
+                      or bucket[/folder] in S3.
+                    maxLength: 512
+                    type: string
+                  region:
+                    description: Region is the bucket's region, us-east-1 by default.
+                    pattern: ^[A-Za-z0-9-]{1,64}$
+                    type: string
                   repositories:
                     description: Repositories replaces the registry's catalog call.
                     items:
+                      maxLength: 255
                       type: string
+                    maxItems: 1000
                     type: array
+                  source:
+                    description: Source is OCI, the default, for OCM packages and
+                      Helm charts; HelmRepository for an index.yaml; or S3 for a bucket
+                      of charts.
+                    enum:
+                    - OCI
+                    - HelmRepository
+                    - S3
+                    type: string
+                  versions:
+                    description: Versions keeps only versions in a SemVer range, such
+                      as ">=1.2 <2".
+                    maxLength: 255
+                    type: string
                 type: object
               flavor:
                 description: Flavor is the form of the webhook's requests.
+                enum:
+                - zot
+                - distribution
+                - generic
                 type: string
               hostname:
                 description: Hostname is host[:port].
@@ -137,8 +183,23 @@ spec:
                 maxLength: 253
                 type: string
               webhookPath:
-                description: WebhookPath turns the registry's webhook on.
+                description: WebhookPath turns the registry's webhook on, at /webhook/<namespace>/<webhookPath>
+                  of the server.
+                maxLength: 128
+                pattern: ^[A-Za-z0-9_-]+(/[A-Za-z0-9_-]+)*$
                 type: string
+              webhookSecretRef:
+                description: WebhookSecretRef is the Secret whose key token the webhook's
+                  requests must present.
+                properties:
+                  name:
+                    description: Name of the object.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
             required:
             - hostname
             type: object
@@ -211,6 +272,31 @@ spec:
               observedGeneration:
                 description: ObservedGeneration is the generation that the conditions
                   describe, or -1 before the first report.
+                format: int64
+                type: integer
+              problems:
+                description: Problems are the first 50 packages that could not be
+                  read.
+                items:
+                  description: ScanProblem says why a package was left out.
+                  properties:
+                    location:
+                      description: Location is a repository, a chart in a Helm repository,
+                        or a key in a bucket.
+                      type: string
+                    message:
+                      description: Message names the cause.
+                      type: string
+                    version:
+                      description: Version is empty if the whole location is concerned.
+                      type: string
+                  required:
+                  - location
+                  - message
+                  type: object
+                type: array
+              versions:
+                description: Versions is how many ComponentVersions come from here.
                 format: int64
                 type: integer
             type: object

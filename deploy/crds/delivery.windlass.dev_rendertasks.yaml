@@ -62,6 +62,10 @@ spec:
                 description: Content is a digest of all that a bootstrap chart is
                   made of.
                 type: string
+              copy:
+                description: Copy is <repository>:<tag> of the application's chart,
+                  if that was copied here for a release chart.
+                type: string
               earlier:
                 description: Earlier lists the bootstrap charts before this one that
                   are still in the registry, oldest first.

@@ -226,6 +226,12 @@ spec:
                   describe, or -1 before the first report.
                 format: int64
                 type: integer
+              outranked:
+                description: Outranked lists the bindings, as <namespace>/<name>,
+                  that lost a conflict.
+                items:
+                  type: string
+                type: array
               releases:
                 description: Releases has one entry for each Release in that version.
                 items:

@@ -48,9 +48,11 @@ type review[P object.Object] struct {
 
 // checks admit one kind. Either function may be nil.
 type checks[P object.Object] struct {
-	home     home
-	stamp    func(context.Context, review[P]) (object.Findings, error)
-	validate func(context.Context, review[P]) (object.Findings, error)
+	home home
+	// protected gives a kind without conditions the finalizer too.
+	protected bool
+	stamp     func(context.Context, review[P]) (object.Findings, error)
+	validate  func(context.Context, review[P]) (object.Findings, error)
 }
 
 // gate is checks without the type parameter.
@@ -117,7 +119,7 @@ func decode[T any, P object.Pointer[T]](c cluster, request admission.Request) (r
 func mutate[P object.Object](ctx context.Context, k checks[P], r review[P]) admission.Response {
 	original := r.object.DeepCopyObject()
 	findings, err := place(ctx, r.cluster, r.object, k.home)
-	if _, hasWorkflow := object.Object(r.object).(object.Reconciled); hasWorkflow && !object.Deleting(r.object) && !slices.Contains(r.object.GetFinalizers(), common.Finalizer) {
+	if _, hasConditions := object.Object(r.object).(object.Reconciled); (hasConditions || k.protected) && !object.Deleting(r.object) && !slices.Contains(r.object.GetFinalizers(), common.Finalizer) {
 		r.object.SetFinalizers(append(r.object.GetFinalizers(), common.Finalizer))
 	}
 	if err == nil && len(findings.Errors) == 0 && k.stamp != nil {

@@ -19,6 +19,8 @@ type domain struct {
 	kinds []kind
 	// watches turn changes into topics.
 	watches []watch
+	// relays pass topics on, from what an object refers to, to what depends on the object.
+	relays []relay
 	// gates admit objects.
 	gates []gate
 	// overdue, if set, finds in the cache what a lost wake-up has left undone.
@@ -87,6 +89,19 @@ func reconciled[T any, P object.Pointer[T]](h habits[P]) kind {
 			return h.unsettled != nil && h.unsettled(o.(P))
 		},
 	}}
+}
+
+// relay is a kind whose objects, when woken, touch another topic instead of running a workflow.
+type relay struct {
+	kind
+	to func(object.Object) topic
+}
+
+func relaying[T any, P object.Pointer[T]](from func(P) []topic, to func(P) topic) relay {
+	return relay{
+		kind{P(new(T)), habits[object.Object]{dependsOn: func(o object.Object) []topic { return from(o.(P)) }}},
+		func(o object.Object) topic { return to(o.(P)) },
+	}
 }
 
 // watch says which topics a change to an object touches. before is nil on creation, after on deletion.

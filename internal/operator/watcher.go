@@ -17,15 +17,19 @@ import (
 	"github.com/windlass-dev/windlass/internal/wake"
 )
 
-const topicIndex = "topic"
+const (
+	topicIndex = "topic"
+	relayIndex = "relay"
+)
 
 // watcher turns changes in the cluster into wake-ups.
 type watcher struct {
 	informers cache.Cache
 	domains   map[string]domain
 	queue     *queue
-	// kinds is complete before the first event is handled.
-	kinds []watchedKind
+	// kinds and relays are complete before the first event is handled.
+	kinds  []watchedKind
+	relays []watchedRelay
 
 	mu   sync.Mutex
 	seen object.Marks
@@ -38,6 +42,11 @@ type watchedKind struct {
 	objects   toolscache.Indexer
 }
 
+type watchedRelay struct {
+	relay
+	objects toolscache.Indexer
+}
+
 func newWatcher(informers cache.Cache, domains map[string]domain) *watcher {
 	return &watcher{informers: informers, domains: domains, queue: newQueue(), seen: object.Marks{}}
 }
@@ -47,11 +56,19 @@ func (w *watcher) start(ctx context.Context) error {
 	var watches []watch
 	for name, d := range w.domains {
 		watches = append(watches, d.watches...)
-		for _, k := range d.kinds {
-			watched, err := w.index(ctx, k, wake.TaskQueue(name))
+		for _, r := range d.relays {
+			objects, err := w.index(ctx, r.kind, relayIndex)
 			if err != nil {
 				return err
 			}
+			w.relays = append(w.relays, watchedRelay{r, objects})
+		}
+		for _, k := range d.kinds {
+			objects, err := w.index(ctx, k, topicIndex)
+			if err != nil {
+				return err
+			}
+			watched := watchedKind{k, scheme.Kind(k.prototype), wake.TaskQueue(name), objects}
 			w.kinds = append(w.kinds, watched)
 			watches = append(watches, watch{watched.name, k.prototype, w.wakeItself(watched)})
 		}
@@ -86,13 +103,13 @@ func (w *watcher) informer(ctx context.Context, prototype object.Object) (toolsc
 	return informer, nil
 }
 
-func (w *watcher) index(ctx context.Context, k kind, taskQueue string) (watchedKind, error) {
+func (w *watcher) index(ctx context.Context, k kind, name string) (toolscache.Indexer, error) {
 	informer, err := w.informer(ctx, k.prototype)
 	if err != nil {
-		return watchedKind{}, err
+		return nil, err
 	}
-	return watchedKind{k, scheme.Kind(k.prototype), taskQueue, informer.GetIndexer()}, informer.AddIndexers(toolscache.Indexers{
-		topicIndex: func(item any) ([]string, error) {
+	return informer.GetIndexer(), informer.AddIndexers(toolscache.Indexers{
+		name: func(item any) ([]string, error) {
 			var keys []string
 			for _, t := range k.dependsOn(item.(object.Object)) {
 				keys = append(keys, string(t))
@@ -150,6 +167,12 @@ func (w *watcher) wakeItself(k watchedKind) func(before, after object.Object) []
 }
 
 func (w *watcher) pull(t trigger, change *object.Change) {
+	for _, r := range w.relays {
+		referrers, _ := r.objects.ByIndex(relayIndex, string(t.topic))
+		for _, item := range referrers {
+			w.pull(trigger{r.to(item.(object.Object)), t.lane}, change)
+		}
+	}
 	for _, k := range w.kinds {
 		dependents, _ := k.objects.ByIndex(topicIndex, string(t.topic)) // Only an unknown index is an error.
 		for _, item := range dependents {

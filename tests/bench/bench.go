@@ -37,10 +37,12 @@ type bench struct {
 	temporal temporalclient.Client
 	// pairs is the number of providers, and of consumers.
 	pairs int
+	// targets is the size of the fleet.
+	targets int
 }
 
-func newBench(stack *fixture.Stack, pairs int) (b *bench, err error) {
-	b = &bench{stack: stack, pairs: pairs}
+func newBench(stack *fixture.Stack, pairs, targets int) (b *bench, err error) {
+	b = &bench{stack: stack, pairs: pairs, targets: targets}
 	if b.kube, err = stack.Client(); err != nil {
 		return nil, err
 	}
@@ -103,11 +105,18 @@ func (b *bench) createAll(ctx context.Context, objects []object.Reconciled) erro
 
 // timeUntil returns how long it takes from act until count Rovers report a reason for a newer version of themselves.
 func (b *bench) timeUntil(ctx context.Context, count int, reason common.Reason, act func() error) (time.Duration, error) {
-	var now roverv1.RoverList
-	if err := b.kube.List(ctx, &now, client.Limit(1)); err != nil {
+	return timeWatch(ctx, b.kube, &roverv1.RoverList{}, count, act, func(rover *roverv1.Rover) bool {
+		ready := meta.FindStatusCondition(rover.Status.Conditions, common.Ready)
+		return ready != nil && ready.ObservedGeneration == rover.Generation && ready.Reason == string(reason)
+	})
+}
+
+// timeWatch returns how long it takes from act until count objects have changed to being done.
+func timeWatch[P client.Object](ctx context.Context, kube client.WithWatch, list client.ObjectList, count int, act func() error, done func(P) bool) (time.Duration, error) {
+	if err := kube.List(ctx, list, client.Limit(1)); err != nil {
 		return 0, err
 	}
-	changes, err := b.kube.Watch(ctx, &roverv1.RoverList{}, watchFrom(now.ResourceVersion))
+	changes, err := kube.Watch(ctx, list, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.GetResourceVersion()}})
 	if err != nil {
 		return 0, err
 	}
@@ -121,12 +130,12 @@ func (b *bench) timeUntil(ctx context.Context, count int, reason common.Reason, 
 				return 0, err
 			}
 		case change := <-changes.ResultChan():
-			rover, ok := change.Object.(*roverv1.Rover)
+			o, ok := change.Object.(P)
 			if !ok {
 				return 0, errors.Join(errors.New("the watch ended"), ctx.Err())
 			}
-			if ready := meta.FindStatusCondition(rover.Status.Conditions, common.Ready); ready != nil && ready.ObservedGeneration == rover.Generation && ready.Reason == string(reason) {
-				reached[client.ObjectKeyFromObject(rover)] = true
+			if done(o) {
+				reached[client.ObjectKeyFromObject(o)] = true
 			}
 		}
 	}
@@ -143,8 +152,4 @@ func until(ctx context.Context, interval time.Duration, done func() (bool, error
 
 func median(samples []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(samples))[len(samples)/2]
-}
-
-func watchFrom(resourceVersion string) *client.ListOptions {
-	return &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: resourceVersion}}
 }

@@ -47,10 +47,14 @@ func (b *bench) burst(ctx context.Context) error {
 	report("API server writes per Rover", "%.1f", perRover(after.apiWrites-before.apiWrites))
 	report("Kong calls per Rover", "%.1f", perRover(after.kongCalls-before.kongCalls))
 	report("Workflow runs per Rover", "%.2f", perRover(after.runs-before.runs))
+	b.reportUsage(before, after)
+	return nil
+}
+
+func (b *bench) reportUsage(before, after counters) {
 	for _, part := range b.stack.PartNames() {
 		report("  "+part, "%3d CPU s, then %4d MiB", after.usage[part].cpuSeconds-before.usage[part].cpuSeconds, after.usage[part].kibibytes/1024)
 	}
-	return nil
 }
 
 type counters struct {

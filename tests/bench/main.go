@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -24,14 +25,19 @@ const (
 
 func main() {
 	rovers := flag.Int("rovers", 200, "size of the burst: half providers, half consumers")
+	targets := flag.Int("targets", 1000, "size of the fleet")
+	only := flag.String("only", "", "apis, discovery or fleet (default: all)")
 	flag.Parse()
-	if err := run(*rovers); err != nil {
+	if err := run(*rovers, *targets, *only); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
 }
 
-func run(rovers int) (err error) {
+func run(rovers, targets int, only string) (err error) {
+	if targets < 1 || targets > maxRovers || !slices.Contains([]string{"", "apis", "discovery", "fleet"}, only) {
+		return fmt.Errorf("-targets must be between 1 and %d, and -only apis, discovery or fleet", maxRovers)
+	}
 	if rovers < 4*subscriptions || rovers > maxRovers || rovers%2 != 0 {
 		return fmt.Errorf("-rovers must be even, and between %d and %d", 4*subscriptions, maxRovers)
 	}
@@ -45,13 +51,22 @@ func run(rovers int) (err error) {
 	if err != nil {
 		return err
 	}
-	b, err := newBench(stack, rovers/2)
+	b, err := newBench(stack, rovers/2, targets)
 	if err != nil {
 		return err
 	}
 	defer b.temporal.Close()
-	for _, stage := range []func(context.Context) error{b.prepare, b.burst, b.oneMoreSubscription, b.suspension, b.outage, b.drift} {
-		if err := stage(ctx); err != nil {
+	for _, stage := range []struct {
+		suite string
+		run   func(context.Context) error
+	}{
+		{"apis", b.prepare}, {"apis", b.burst}, {"apis", b.oneMoreSubscription}, {"apis", b.suspension}, {"apis", b.outage}, {"apis", b.drift},
+		{"discovery", b.discovery}, {"fleet", b.fleet},
+	} {
+		if only != "" && only != stage.suite {
+			continue
+		}
+		if err := stage.run(ctx); err != nil {
 			return err
 		}
 	}

@@ -83,10 +83,16 @@ type RegistrySpec struct {
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 5m"
 	// +optional
 	ScanInterval *metav1.Duration `json:"scanInterval,omitempty"`
-	// WebhookPath turns the registry's webhook on.
+	// WebhookPath turns the registry's webhook on, at /webhook/<namespace>/<webhookPath> of the server.
+	// +kubebuilder:validation:MaxLength=128
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_-]+(/[A-Za-z0-9_-]+)*$`
 	// +optional
 	WebhookPath string `json:"webhookPath,omitempty"`
+	// WebhookSecretRef is the Secret whose key token the webhook's requests must present.
+	// +optional
+	WebhookSecretRef *LocalRef `json:"webhookSecretRef,omitempty"`
 	// Flavor is the form of the webhook's requests.
+	// +kubebuilder:validation:Enum=zot;distribution;generic
 	// +optional
 	Flavor string `json:"flavor,omitempty"`
 	// Discovery says what a scan looks for.

@@ -55,6 +55,9 @@ type RenderTaskSpec struct {
 	// Tag is the chart's version.
 	Tag string `json:"tag"`
 
+	// Copy is <repository>:<tag> of the application's chart, if that was copied here for a release chart.
+	// +optional
+	Copy string `json:"copy,omitempty"`
 	// Retiring marks a release chart that no kept bootstrap chart names. The next sweep deletes it.
 	// +optional
 	Retiring bool `json:"retiring,omitempty"`

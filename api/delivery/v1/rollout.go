@@ -124,4 +124,7 @@ type Assignment struct {
 	Revision string `json:"revision"`
 	// At is when the Target got it.
 	At metav1.Time `json:"at"`
+	// Arrived is true once the Target has been healthy on it.
+	// +optional
+	Arrived bool `json:"arrived,omitempty"`
 }

@@ -97,6 +97,9 @@ type TargetStatus struct {
 	// Releases has one entry for each Release in that version.
 	// +optional
 	Releases []TargetRelease `json:"releases,omitempty"`
+	// Outranked lists the bindings, as <namespace>/<name>, that lost a conflict.
+	// +optional
+	Outranked []string `json:"outranked,omitempty"`
 	// Notes say which bindings lost a conflict, wait or are broken, and why.
 	// +optional
 	Notes []string `json:"notes,omitempty"`

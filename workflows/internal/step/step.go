@@ -90,7 +90,7 @@ func (s Step) execute(ctx workflow.Context, c call) error {
 		attempts, explained := int32(1), err != nil && !timedOut(err)
 		if explained {
 			attempts = attemptsPerRound
-			Report(ctx, object.Because(common.ReasonError, "%s: %s; retrying", s.Doing, cause(err)))
+			Report(ctx, object.Because(common.ReasonError, "%s: %s; retrying", s.Doing, Cause(err)))
 		}
 		result := c.durable(Durable(ctx, s.Doing, attempts))
 		if !explained {
@@ -149,12 +149,12 @@ func Halted(err error) (object.Verdict, bool) {
 // timedOut reports whether an attempt was merely cut short. A local activity that sees its deadline
 // before the worker does fails in its own words.
 func timedOut(err error) bool {
-	text := cause(err)
+	text := Cause(err)
 	return temporal.IsTimeoutError(err) || strings.HasSuffix(text, "deadline exceeded")
 }
 
-// cause returns an activity's own words, without Temporal's around them.
-func cause(err error) string {
+// Cause returns an activity's own words, without Temporal's around them.
+func Cause(err error) string {
 	if failure, ok := errors.AsType[*temporal.ApplicationError](err); ok {
 		return failure.Message()
 	}

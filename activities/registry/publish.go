@@ -1,0 +1,142 @@
+package registry
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/Masterminds/semver/v3"
+	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
+	"oras.land/oras-go/v2/registry/remote"
+	"oras.land/oras-go/v2/registry/remote/errcode"
+
+	"github.com/windlass-dev/windlass/activities/internal/records"
+	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
+	"github.com/windlass-dev/windlass/internal/rules/delivery"
+	"github.com/windlass-dev/windlass/internal/rules/object"
+	"github.com/windlass-dev/windlass/internal/store"
+)
+
+// maxRemembered bounds a record whose registry never deletes. Older charts than that are left there.
+const maxRemembered = 50
+
+// publication is a Target's plan, what it has published so far, and the way to its registry.
+type publication struct {
+	plan    delivery.TargetPlan
+	current *deliveryv1.RenderTask
+	to      *connection
+}
+
+// PublishTarget pushes a Target's bootstrap chart if that is out of date, and deletes the oldest ones.
+// It does nothing while a release chart is missing: the report that follows then asks for another pass.
+func (a *Activities) PublishTarget(ctx context.Context, task delivery.TargetTask) error {
+	p, err := store.Compute(ctx, a.Store, task.Request, func(view *store.View) (*publication, error) {
+		view = view.Everywhere()
+		world := records.TargetWorld(view, task.Request.Ref, task.Obstacles)
+		if !object.Present(world.Target) {
+			return nil, nil
+		}
+		plan := delivery.PlanTarget(world)
+		if plan.Bootstrap == nil || len(records.Unrendered(view, plan)) > 0 {
+			return nil, nil
+		}
+		to, err := a.Connections.connect(view, world.Registry)
+		return &publication{plan, world.Current(), to}, err
+	})
+	if p == nil || err != nil {
+		return err
+	}
+	next := &p.plan.Bootstrap.Spec
+	if p.current != nil {
+		next.Tag, next.Earlier = p.current.Spec.Tag, p.current.Spec.Earlier
+	}
+	if p.plan.Outdated(p.current) {
+		if err := p.push(ctx); err != nil {
+			return p.to.explain(err)
+		}
+	}
+	for len(next.Earlier) >= int(max(p.to.spec.KeepRevisions, 2)) {
+		if err := p.to.deleteTag(ctx, next.Repository, next.Earlier[0].Tag); err != nil {
+			next.Uncollected, next.Earlier = err.Error(), next.Earlier[max(0, len(next.Earlier)-maxRemembered):]
+			break
+		}
+		next.Earlier = next.Earlier[1:]
+	}
+	return a.Store.With(ctx, task.Request, func(view *store.View) error { return view.Sync(task.Request.Ref, []object.Object{p.plan.Bootstrap}) })
+}
+
+// push publishes under a version above every tag in the repository, since the cluster follows the highest.
+func (p *publication) push(ctx context.Context) error {
+	next := &p.plan.Bootstrap.Spec
+	repository, err := p.to.repository(next.Repository)
+	if err != nil {
+		return err
+	}
+	highest, err := highestVersion(ctx, repository, next.Tag)
+	if err != nil {
+		return err
+	}
+	if highest != nil && p.current == nil && p.plan.Broken() {
+		return object.Because(p.plan.Verdict.Reason, "the repository has charts from before, and a first chart without this Release would uninstall it; %s", p.plan.Verdict.Message).Halt()
+	}
+	if p.current != nil {
+		superseded := deliveryv1.EarlierBootstrap{Tag: next.Tag}
+		for _, release := range p.current.Spec.Releases {
+			superseded.ReleaseTags = append(superseded.ReleaseTags, release.Tag)
+		}
+		next.Earlier = append(next.Earlier, superseded)
+	}
+	tag := "v0.0.0"
+	if highest != nil {
+		// An attempt that was cut short may have pushed this very chart.
+		if highest.Original() != next.Tag && contentOf(ctx, repository, highest.Original()) == next.Content {
+			next.Tag = highest.Original()
+			return nil
+		}
+		tag = "v" + highest.IncPatch().String()
+	}
+	chart, err := packUnits(next.Repository, tag, p.plan.Units)
+	if err != nil {
+		return err
+	}
+	chart.annotations = map[string]string{contentAnnotation: next.Content}
+	if err := chart.push(ctx, repository, tag); err != nil {
+		return err
+	}
+	next.Tag = tag
+	renders.WithLabelValues(string(deliveryv1.RenderBootstrap)).Inc()
+	return nil
+}
+
+// highestVersion counts the recorded tag too, in case the registry has lost it. It returns nil if there is none.
+func highestVersion(ctx context.Context, repository *remote.Repository, recorded string) (*semver.Version, error) {
+	var highest *semver.Version
+	consider := func(tags []string) error {
+		for _, tag := range tags {
+			if version, err := semver.NewVersion(tag); err == nil && (highest == nil || version.GreaterThan(highest)) {
+				highest = version
+			}
+		}
+		return nil
+	}
+	err := errors.Join(consider([]string{recorded}), repository.Tags(ctx, "", consider))
+	if refusal, ok := errors.AsType[*errcode.ErrorResponse](err); ok && refusal.StatusCode == http.StatusNotFound {
+		err = nil
+	}
+	return highest, err
+}
+
+// contentOf returns what a bootstrap chart says it was made of, or nothing.
+func contentOf(ctx context.Context, repository *remote.Repository, tag string) string {
+	const maxManifest = 1 << 20
+	_, body, err := repository.FetchReference(ctx, tag)
+	if err != nil {
+		return ""
+	}
+	defer body.Close()
+	var manifest ocispec.Manifest
+	_ = json.NewDecoder(io.LimitReader(body, maxManifest)).Decode(&manifest) // Then it is not one of Windlass's.
+	return manifest.Annotations[contentAnnotation]
+}

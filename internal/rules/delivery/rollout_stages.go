@@ -1,0 +1,189 @@
+package delivery
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/windlass-dev/windlass/api/common"
+	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
+	"github.com/windlass-dev/windlass/internal/rules/names"
+	"github.com/windlass-dev/windlass/internal/rules/object"
+)
+
+const (
+	defaultTimeout = 30 * time.Minute
+	// maxAwaited keeps a RolloutState small. The Observe schedule asks the other clusters.
+	maxAwaited = 100
+)
+
+// tally is how one stage's Targets stand with the candidate.
+type tally struct {
+	size, inFlight int
+	waiting        []*deliveryv1.Target
+	offline        []string
+	// failure says which Target has failed, and how.
+	failure string
+}
+
+func (m *mover) walkStages() {
+	p, policy := m.progress, m.Profile.Spec.Rollout
+	tallies := m.count(policy.Stages)
+	var offline []string
+	for _, t := range tallies {
+		if offline = append(offline, t.offline...); t.failure != "" {
+			m.reject("%s", t.failure)
+			return
+		}
+	}
+	if len(offline) > int(policy.TolerateOffline) {
+		m.reject("%d Targets, such as %s, did not become healthy in time, and tolerateOffline is %d", len(offline), offline[0], policy.TolerateOffline)
+		return
+	}
+	for i, stage := range policy.Stages {
+		if slices.Contains(p.Passed, stage.Name) {
+			continue
+		}
+		if p.Stage != stage.Name {
+			p.Stage, p.SoakingSince = stage.Name, nil
+		}
+		if !m.work(stage, tallies[i]) {
+			return
+		}
+		p.Passed = append(p.Passed, stage.Name)
+	}
+	done := m.candidate()
+	done.Complete = true
+	m.endAttempt()
+	m.say(deliveryv1.PhaseComplete, "revision %s (%s) has passed every stage", done.ID, done.Version)
+}
+
+// count looks at the Targets of every stage, since one that has passed can still fail.
+func (m *mover) count(stages []deliveryv1.Stage) []tally {
+	tallies, candidate, assignments := make([]tally, len(stages)), m.candidate(), map[string]*deliveryv1.Assignment{}
+	for i, assignment := range m.progress.Assigned {
+		if assignment.Revision == candidate.ID {
+			assignments[assignment.Target] = &m.progress.Assigned[i]
+		}
+	}
+	for _, target := range m.Targets {
+		if target.Spec.Frozen || slices.Contains(target.Spec.Pinned, candidate.UniqueName) ||
+			slices.Contains(target.Status.Outranked, Key(m.Profile.Namespace, BindingName(m.Profile.Name, target))) {
+			continue
+		}
+		i := slices.IndexFunc(stages, func(stage deliveryv1.Stage) bool { return selects(&stage.Selector, target.Labels) })
+		if i < 0 {
+			i = len(stages) - 1
+		}
+		tallies[i].size++
+		if assignment := assignments[Key(target.Namespace, target.Name)]; assignment != nil {
+			m.follow(target, assignment, stages[i], &tallies[i])
+		} else {
+			tallies[i].waiting = append(tallies[i].waiting, target)
+		}
+	}
+	return tallies
+}
+
+// follow judges a Target that has the candidate, by what it says of that revision alone.
+// A pull-only Target has arrived once the revision is published.
+func (m *mover) follow(target *deliveryv1.Target, assignment *deliveryv1.Assignment, stage deliveryv1.Stage, t *tally) {
+	for _, release := range target.Status.Releases {
+		switch {
+		case release.Revision != assignment.Revision:
+		case release.Health == deliveryv1.Failed:
+			t.failure = fmt.Sprintf("it failed on Target %s in stage %s: %s", assignment.Target, stage.Name, release.Message)
+		case release.Health == deliveryv1.Healthy, target.Spec.Feedback == nil:
+			assignment.Arrived = true
+		}
+	}
+	switch left := assignment.At.Add(timeout(stage)).Sub(m.Now); {
+	case assignment.Arrived:
+	case left <= 0:
+		t.offline = append(t.offline, assignment.Target)
+	default:
+		t.inFlight++
+		m.await(target, left)
+	}
+}
+
+func timeout(stage deliveryv1.Stage) time.Duration {
+	if stage.Timeout == nil {
+		return defaultTimeout
+	}
+	return stage.Timeout.Duration
+}
+
+func (m *mover) await(target *deliveryv1.Target, left time.Duration) {
+	m.dueIn(left)
+	if state := &m.move.State; target.Spec.Feedback != nil && target.Spec.Feedback.KubeconfigSecretRef != nil && len(state.Awaited) < maxAwaited {
+		state.Awaited = append(state.Awaited, object.RefTo("Target", target))
+	}
+}
+
+func (m *mover) dueIn(left time.Duration) {
+	if state := &m.move.State; state.Due == 0 || left < state.Due {
+		state.Due = left
+	}
+}
+
+// work moves the current stage on, and reports whether it has passed.
+func (m *mover) work(stage deliveryv1.Stage, t tally) bool {
+	p := m.progress
+	if m.Rollout.Spec.Paused {
+		m.say(deliveryv1.PhasePaused, "go on with: windlass rollout resume %s -n %s", m.Rollout.Name, m.Rollout.Namespace)
+		return false
+	}
+	if len(t.waiting) > 0 && !m.passGate(stage) {
+		return false
+	}
+	if len(t.waiting)+t.inFlight > 0 {
+		// An invalid value cannot be stored, and none at all means the whole stage.
+		limit, err := intstr.GetScaledValueFromIntOrPercent(stage.MaxUnavailable, t.size, false)
+		if err != nil {
+			limit = t.size
+		}
+		starting := t.waiting[:min(len(t.waiting), max(0, max(limit, 1)-t.inFlight))]
+		for _, target := range starting {
+			key := Key(target.Namespace, target.Name)
+			p.Assigned = append(slices.DeleteFunc(p.Assigned, func(a deliveryv1.Assignment) bool { return a.Target == key }),
+				deliveryv1.Assignment{Target: key, Revision: p.Candidate, At: metav1.NewTime(m.Now)})
+			m.await(target, timeout(stage))
+		}
+		p.SoakingSince = nil
+		m.say(deliveryv1.PhaseProgressing, "%d of %d Targets are healthy", t.size-len(t.waiting)-t.inFlight-len(t.offline), t.size)
+		return false
+	}
+	if stage.Soak == nil || t.size == 0 {
+		return true
+	}
+	if p.SoakingSince == nil {
+		p.SoakingSince = new(metav1.NewTime(m.Now))
+	}
+	end := p.SoakingSince.Add(stage.Soak.Duration)
+	if m.Now.Before(end) {
+		m.dueIn(end.Sub(m.Now))
+		m.say(deliveryv1.PhaseSoaking, "the stage must stay healthy until %s", end.UTC().Format(time.RFC3339))
+	}
+	return !m.Now.Before(end)
+}
+
+func (m *mover) passGate(stage deliveryv1.Stage) bool {
+	if stage.Approval == "" {
+		return true
+	}
+	candidate := m.candidate()
+	at := common.ObjectRef{Namespace: m.Rollout.Namespace, Name: names.Join("rollout", m.Rollout.Name, stage.Name)}
+	m.move.Gate = ask(object.RefTo("Rollout", m.Rollout), at, "roll out", stage.Approval, m.Approvals,
+		fmt.Sprintf("%s %s (revision %s, attempt %d) to stage %s", candidate.Component, candidate.Version, candidate.ID, m.progress.Attempt, stage.Name))
+	answer := judge(m.move.Gate)
+	if answer.Reason == common.ReasonAccessDenied {
+		m.reject("%s", answer.Message)
+	} else if !answer.OK() {
+		m.say(deliveryv1.PhaseAwaitingApproval, "%s", answer.Message)
+	}
+	return answer.OK()
+}
