@@ -5,5 +5,5 @@ import "embed"
 
 // Files are the examples. In them, ${NAME} stands for a variable of "windlass dev env".
 //
-//go:embed */*.yaml
+//go:embed */*.yaml delivery/podinfo
 var Files embed.FS

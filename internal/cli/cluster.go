@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/pflag"
@@ -14,6 +15,9 @@ import (
 
 	"github.com/windlass-dev/windlass/internal/scheme"
 )
+
+// pollInterval is the time between two looks at an object that is awaited.
+const pollInterval = 200 * time.Millisecond
 
 // cluster holds kubectl's flags for reaching a cluster.
 type cluster struct {

@@ -33,14 +33,14 @@ func decisionCommand(to *cluster, action approvalv1.Action, short string) *cobra
 		output  format
 	)
 	command := &cobra.Command{
-		Use: approval.Verbs[action] + " APPROVAL", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: completeApprovals(to),
+		Use: approval.Verbs[action] + " APPROVAL", Short: short, Args: cobra.ExactArgs(1),
+		ValidArgsFunction: completeNames(to, approvalv1.GroupVersion.WithKind("Approval")),
 		RunE: func(command *cobra.Command, args []string) error {
 			kube, namespace, err := to.connect()
 			if err != nil {
 				return err
 			}
-			// kubectl get -o name puts the kind in front.
-			spec.Approval = args[0][strings.LastIndex(args[0], "/")+1:]
+			spec.Approval = bareName(args[0])
 			decision := &approvalv1.Decision{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: strings.ToLower(string(action)) + "-"}, Spec: spec}
 			if err := kube.Create(command.Context(), decision); err != nil {
 				return explainRefusal(err, namespace)
@@ -99,19 +99,4 @@ func awaitEffect(ctx context.Context, kube client.Client, decision *approvalv1.D
 		}
 	}
 	return subject, err
-}
-
-func completeApprovals(to *cluster) cobra.CompletionFunc {
-	return func(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-		var found approvalv1.ApprovalList
-		kube, namespace, err := to.connect()
-		if err != nil || len(args) > 0 || kube.List(command.Context(), &found, client.InNamespace(namespace)) != nil {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
-		var names []string
-		for _, a := range found.Items {
-			names = append(names, a.Name)
-		}
-		return names, cobra.ShellCompDirectiveNoFileComp
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
@@ -33,6 +34,26 @@ func (f *format) bind(command *cobra.Command) {
 
 func (f *format) write(to io.Writer, o runtime.Object) error {
 	o.GetObjectKind().SetGroupVersionKind(scheme.GroupVersionKind(o))
+	return f.print(to, o)
+}
+
+// writeAll writes YAML documents, or a JSON List.
+func (f *format) writeAll(to io.Writer, objects []unstructured.Unstructured) error {
+	if *f == "json" {
+		return f.print(to, &unstructured.UnstructuredList{Object: fields{"apiVersion": "v1", "kind": "List"}, Items: objects})
+	}
+	for _, o := range objects {
+		if _, err := io.WriteString(to, "---\n"); err != nil {
+			return err
+		}
+		if err := f.print(to, &o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *format) print(to io.Writer, o runtime.Object) error {
 	data, err := json.MarshalIndent(o, "", "    ")
 	data = append(data, '\n')
 	if err == nil && *f == "yaml" {

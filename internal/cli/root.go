@@ -30,7 +30,7 @@ func Main(args []string) int {
 	}
 	var to cluster
 	to.bind(root.PersistentFlags())
-	root.AddCommand(approvalsCommand(&to))
+	root.AddCommand(approvalsCommand(&to), applyCommand(&to), deleteCommand(&to), convertCommand(&to), targetCommand(&to), rolloutCommand(&to))
 	root.AddCommand(decisionCommands(&to)...)
 
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
@@ -43,6 +43,13 @@ func Main(args []string) int {
 		}
 	}
 	return Execute(root, args)
+}
+
+// group returns a command that only holds others. It is runnable, as cobra otherwise takes a mistyped one for success.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
+	parent.AddCommand(commands...)
+	return parent
 }
 
 // Sibling finds a program beside the running one, or else on PATH.

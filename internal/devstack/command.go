@@ -33,7 +33,7 @@ func Command() *cobra.Command {
 			_, err := fmt.Fprintln(out, `To use it: eval "$(windlass dev env)"`)
 			return err
 		}),
-		upCommand("demo", "Start the stack and play the quickstart", playDemo),
+		upCommand("demo", "Start the stack and play the demo", playDemo),
 		stackCommand("env", "Print the variables that point a shell at the stack", printEnv),
 		stackCommand("status", "Show each part; fails unless all answer", printStatus),
 		partCommand("start", "Start one part", func(ctx context.Context, s *Stack, name string) error { return s.Start(ctx, name) }),

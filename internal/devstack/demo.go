@@ -22,6 +22,13 @@ type scene struct {
 	sets string
 }
 
+// act is one story of the demo.
+type act struct {
+	// reset undoes an earlier demo.
+	reset  string
+	scenes []scene
+}
+
 const (
 	demoApproval = "shop--web--storefront--shop-orders-v1"
 	demoCall     = `curl -s -w 'HTTP %{http_code}\n' -H "Authorization: Bearer $TOKEN" "$WINDLASS_GATEWAY_URL/shop/orders/v1/42"`
@@ -35,7 +42,7 @@ func demoCredential(key string) string {
 	return `kubectl get secret storefront-credentials -n dev--shop--web --as cleo@example.com -o go-template='{{index .data "` + key + `" | base64decode}}'`
 }
 
-var demo = []scene{
+var apiAct = act{reset: demoReset, scenes: []scene{
 	{caption: "An administrator creates two teams.", command: `kubectl apply -f "$WINDLASS_EXAMPLES/quickstart/teams.yaml"`},
 	{command: `kubectl wait --for=condition=Ready -n dev team/shop--orders team/shop--web`},
 	{caption: "Ann's team registers an API and exposes it.", command: `kubectl apply --as ann@example.com -f "$WINDLASS_EXAMPLES/quickstart/provider.yaml"`},
@@ -59,7 +66,7 @@ var demo = []scene{
 	{command: demoCall, until: "HTTP 403"},
 	{caption: "Ann lifts the suspension.", command: `windlass resume ` + demoApproval + ` -n dev--shop--orders --as ann@example.com`},
 	{command: demoCall, until: "HTTP 200"},
-}
+}}
 
 const demoEpilogue = `
 The stack is still up. Try next:
@@ -68,6 +75,8 @@ The stack is still up. Try next:
   kubectl get windlass -n dev--shop--orders       # all that the provider has, Decisions included
   kubectl explain rover.spec.exposures.api
   kubectl edit rover storefront -n dev--shop--web # ask for the scope write too, then: windlass approvals
+  kubectl edit release podinfo -n fleet           # change the message, then: windlass rollout status podinfo -n fleet -w
+  windlass target bootstrap canary -n fleet       # the Flux objects for a real cluster
   windlass dev stop kong                          # edit a Rover and read its status, then: windlass dev start kong
   windlass dev down                               # with --wipe, forget everything
 `
@@ -84,10 +93,16 @@ func playDemo(ctx context.Context, s *Stack, out io.Writer) error {
 	if _, err := shell(ctx, "command -v curl && command -v windlass"); err != nil {
 		return errors.New("the demo needs curl and windlass on PATH")
 	}
-	if output, err := shell(ctx, demoReset); err != nil {
-		return fmt.Errorf("undoing an earlier demo: %s", output)
+	resetting, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	var scenes []scene
+	for _, act := range []act{apiAct, deliveryAct} {
+		if output, err := shell(resetting, act.reset); err != nil {
+			return fmt.Errorf("undoing an earlier demo: %w: %s", err, output)
+		}
+		scenes = append(scenes, act.scenes...)
 	}
-	for _, scene := range demo {
+	for _, scene := range scenes {
 		if scene.caption != "" {
 			fmt.Fprintf(out, "\n# %s\n", scene.caption)
 		}

@@ -26,6 +26,8 @@ func (s *Stack) Env() []string {
 		"WINDLASS_GATEWAY_URL=" + s.GatewayURL(),
 		"WINDLASS_KEYCLOAK_URL=" + s.KeycloakURL(),
 		"WINDLASS_ECHO_URL=" + s.URL("echo"),
+		"WINDLASS_REGISTRY=" + s.RegistryAddress(),
+		"WINDLASS_SERVER_URL=" + s.URL("server"),
 		"WINDLASS_EXAMPLES=" + s.path("examples"),
 	}
 }

@@ -26,7 +26,7 @@ const temporalNamespace = "default"
 
 // parts returns the stack's own parts, in the order of starting.
 func (s *Stack) parts() []part {
-	all := []part{s.keycloak(), s.temporal(), s.etcd(), s.apiServer(), s.controllerManager(), s.kong(), s.echo(), s.operator(), s.worker()}
+	all := []part{s.keycloak(), s.temporal(), s.etcd(), s.apiServer(), s.controllerManager(), s.kong(), s.echo(), s.registry(), s.operator(), s.worker(), s.server()}
 	supplied := map[string]string{"keycloak": s.Options.KeycloakURL, "temporal": s.Options.TemporalAddress, "kong": s.Options.KongAdminURL}
 	return slices.DeleteFunc(all, func(p part) bool { return supplied[p.name] != "" })
 }
@@ -121,6 +121,13 @@ func (s *Stack) echo() part {
 	return part{name: "echo", ports: []string{"echo"}, probe: s.URL("echo"), shown: s.URL("echo"), command: []string{s.Self, "run", "echo", s.address("echo")}}
 }
 
+func (s *Stack) registry() part {
+	return part{
+		name: "registry", ports: []string{"registry"}, probe: s.URL("registry") + "/v2/", shown: "oci://" + s.RegistryAddress(),
+		command: []string{s.Self, "run", "registry", s.path("data", "registry"), s.RegistryAddress()},
+	}
+}
+
 func (s *Stack) operator() part {
 	p := s.windlass("operator", "--webhook-address="+s.address("webhook"), "--webhook-cert-dir="+s.path("pki"))
 	p.ports = append(p.ports, "webhook")
@@ -130,7 +137,13 @@ func (s *Stack) operator() part {
 	return p
 }
 
-func (s *Stack) worker() part { return s.windlass("worker") }
+func (s *Stack) worker() part { return s.windlass("worker", "--allowed-networks=127.0.0.0/8") }
+
+func (s *Stack) server() part {
+	p := s.windlass("server", "--address="+s.address("server"))
+	p.ports, p.shown = append(p.ports, "server"), s.URL("server")
+	return p
+}
 
 // windlass returns one of Windlass's own programs, under the rights that it ships with.
 func (s *Stack) windlass(name string, flags ...string) part {

@@ -1,6 +1,7 @@
 package devstack
 
 import (
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -17,11 +18,12 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
-// identities are the stack's Kubernetes users. The operator and worker bear their service accounts' names.
+// identities are the stack's Kubernetes users. Windlass's programs bear their service accounts' names.
 var identities = map[string]pkix.Name{
 	"admin":    {CommonName: "admin", Organization: []string{"system:masters"}},
 	"operator": {CommonName: "system:serviceaccount:windlass-system:windlass-operator"},
 	"worker":   {CommonName: "system:serviceaccount:windlass-system:windlass-worker"},
+	"server":   {CommonName: "system:serviceaccount:windlass-system:windlass-server"},
 }
 
 func (s *Stack) kubeconfig(identity string) string { return s.path("pki", identity+".kubeconfig") }
@@ -33,11 +35,25 @@ type credential struct {
 	certPEM, keyPEM []byte
 }
 
+func (s *Stack) hasCertificates() bool {
+	for name := range identities {
+		if !fileExists(s.kubeconfig(name)) {
+			return false
+		}
+	}
+	return fileExists(s.path("pki", "ca.crt"))
+}
+
 // issueCertificates makes an authority, a certificate for the API server and the webhooks, and a
-// kubeconfig for each identity. The authority's key is not kept.
-func (s *Stack) issueCertificates() error {
-	if _, err := os.Stat(s.path("pki", "ca.crt")); err == nil {
+// kubeconfig for each identity. The authority's key is not kept, so if one is missing all are
+// made anew, and the parts that hold the old ones are stopped.
+func (s *Stack) issueCertificates(ctx context.Context) error {
+	if s.hasCertificates() {
 		return nil
+	}
+	// The authority's certificate is written last, so an interrupted attempt is made again.
+	if err := errors.Join(s.Down(ctx, false), os.RemoveAll(s.path("pki"))); err != nil {
+		return err
 	}
 	authority, err := issue(&x509.Certificate{
 		Subject: pkix.Name{CommonName: "windlass-dev"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,

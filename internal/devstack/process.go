@@ -44,6 +44,9 @@ func (s *Stack) PID(name string) int {
 // Start starts a part unless it is running, and waits until it answers.
 func (s *Stack) Start(ctx context.Context, name string) error {
 	p, err := s.part(name)
+	if err == nil && len(p.ports) > 0 && s.Ports[p.ports[0]] == 0 {
+		err = fmt.Errorf("this stack was made without the part %s; run: windlass dev up", name)
+	}
 	if err == nil && s.PID(name) == 0 {
 		err = s.launch(p)
 	}

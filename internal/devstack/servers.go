@@ -13,7 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/windlass-dev/windlass/internal/devstack/kongstandin"
+	"github.com/windlass-dev/windlass/internal/devstack/ociregistry"
 	"github.com/windlass-dev/windlass/internal/operator"
+	"github.com/windlass-dev/windlass/internal/server"
 	"github.com/windlass-dev/windlass/internal/worker"
 )
 
@@ -24,6 +26,10 @@ func runPart(ctx context.Context, name string, args []string) error {
 		return operator.Run(ctx, args)
 	case name == "worker":
 		return worker.Run(ctx, args)
+	case name == "server":
+		return server.Run(ctx, args)
+	case name == "registry" && len(args) == 2:
+		return runRegistry(ctx, args[0], args[1])
 	case name == "etcd" && len(args) == 3:
 		return runEtcd(ctx, args[0], args[1], args[2])
 	case name == "kong" && len(args) == 3:
@@ -72,6 +78,14 @@ func runKong(ctx context.Context, journal, adminAddress, proxyAddress string) er
 	return group.Wait()
 }
 
+func runRegistry(ctx context.Context, dir, address string) error {
+	registry, err := ociregistry.New(dir)
+	if err != nil {
+		return err
+	}
+	return serve(ctx, address, registry.ServeHTTP)
+}
+
 // Echo is the echo upstream's answer: the request as it arrived.
 type Echo struct {
 	Method  string            `json:"method"`
@@ -89,9 +103,9 @@ func echo(w http.ResponseWriter, r *http.Request) {
 }
 
 func serve(ctx context.Context, address string, handler http.HandlerFunc) error {
-	server := &http.Server{Addr: address, Handler: handler, ReadHeaderTimeout: 10 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.ListenAndServe(); ctx.Err() == nil {
+	listening := &http.Server{Addr: address, Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = listening.Close() })()
+	if err := listening.ListenAndServe(); ctx.Err() == nil {
 		return err
 	}
 	return nil

@@ -176,6 +176,9 @@ func (s *Stack) TemporalAddress() string {
 	return cmp.Or(s.Options.TemporalAddress, s.address("temporal"))
 }
 
+// RegistryAddress is host:port of the stack's OCI registry, which speaks plain HTTP and asks for no login.
+func (s *Stack) RegistryAddress() string { return s.address("registry") }
+
 // Kubeconfig is the administrator's kubeconfig file.
 func (s *Stack) Kubeconfig() string { return s.kubeconfig("admin") }
 

@@ -86,7 +86,7 @@ func (s *Stack) prepare(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.save(), s.issueCertificates(), s.linkPrograms(), s.writeExamples())
+	return errors.Join(s.save(), s.issueCertificates(ctx), s.linkPrograms(), s.writeExamples())
 }
 
 // Down stops every part. With wipe, it then deletes all that the stack has stored.

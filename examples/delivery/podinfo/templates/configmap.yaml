@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Chart.Name }}
+data:
+  message: {{ .Values.message | quote }}
+  region: {{ .Values.region | quote }}
