@@ -110,11 +110,11 @@ spec:
                           default: 100%
                           description: 'MaxUnavailable is how many of the stage''s
                             Targets change at once: a number or a percentage.'
+                          pattern: ^([1-9][0-9]?|100)%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
-                          - message: must be a number of at least 1, or a percentage
-                              such as 25%
-                            rule: 'type(self) == int ? self >= 1 : self.matches(''^([1-9][0-9]?|100)%$'')'
+                          - message: must be at least 1, or a percentage such as 25%
+                            rule: type(self) != int || self >= 1
                         name:
                           description: Name of the stage.
                           maxLength: 40

@@ -185,8 +185,7 @@ spec:
             x-kubernetes-validations:
             - message: 'uniqueName cannot change: the clusters would uninstall the
                 application; create another Release'
-              rule: '(has(self.uniqueName) ? self.uniqueName : ”) == (has(oldSelf.uniqueName)
-                ? oldSelf.uniqueName : ”)'
+              rule: self.?uniqueName == oldSelf.?uniqueName
           status:
             default:
               observedGeneration: -1

@@ -91,7 +91,9 @@ type Stage struct {
 	Selector metav1.LabelSelector `json:"selector,omitzero"`
 	// MaxUnavailable is how many of the stage's Targets change at once: a number or a percentage.
 	// +kubebuilder:default="100%"
-	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 1 : self.matches('^([1-9][0-9]?|100)%$')",message="must be a number of at least 1, or a percentage such as 25%"
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:Pattern=`^([1-9][0-9]?|100)%$`
+	// +kubebuilder:validation:XValidation:rule="type(self) != int || self >= 1",message="must be at least 1, or a percentage such as 25%"
 	// +optional
 	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
 	// Timeout is how long each Target has to become healthy.
