@@ -185,7 +185,8 @@ spec:
             x-kubernetes-validations:
             - message: 'uniqueName cannot change: the clusters would uninstall the
                 application; create another Release'
-              rule: self.?uniqueName == oldSelf.?uniqueName
+              rule: has(self.uniqueName) == has(oldSelf.uniqueName) && (!has(self.uniqueName)
+                || self.uniqueName == oldSelf.uniqueName)
           status:
             default:
               observedGeneration: -1

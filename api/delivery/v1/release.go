@@ -42,7 +42,7 @@ type ReleaseList struct {
 }
 
 // ReleaseSpec says what to install, and how.
-// +kubebuilder:validation:XValidation:rule="self.?uniqueName == oldSelf.?uniqueName",message="uniqueName cannot change: the clusters would uninstall the application; create another Release"
+// +kubebuilder:validation:XValidation:rule="has(self.uniqueName) == has(oldSelf.uniqueName) && (!has(self.uniqueName) || self.uniqueName == oldSelf.uniqueName)",message="uniqueName cannot change: the clusters would uninstall the application; create another Release"
 type ReleaseSpec struct {
 	// ComponentVersionRef is the version to install.
 	ComponentVersionRef Ref `json:"componentVersionRef"`
