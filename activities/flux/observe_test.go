@@ -155,7 +155,9 @@ func TestAKubeconfigReachesOnlyWhatTheDialerAllows(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "absent")
 	refused := map[string]adjustment{
-		"exec": func(_ *clientcmdapi.Cluster, u *clientcmdapi.AuthInfo) { u.Exec = &clientcmdapi.ExecConfig{Command: path} },
+		"exec": func(_ *clientcmdapi.Cluster, u *clientcmdapi.AuthInfo) {
+			u.Exec = &clientcmdapi.ExecConfig{Command: path}
+		},
 		"auth-provider": func(_ *clientcmdapi.Cluster, u *clientcmdapi.AuthInfo) {
 			u.AuthProvider = &clientcmdapi.AuthProviderConfig{Name: "oidc"}
 		},
