@@ -54,6 +54,9 @@ linters:
             - k8s.io/api/
             - k8s.io/apimachinery
             - github.com/looplab/fsm
+            - github.com/Masterminds/semver/v3
+            - github.com/Masterminds/sprig/v3
+            - sigs.k8s.io/yaml
             - go.yaml.in/yaml/v3
             - github.com/windlass-dev/windlass/api
             - github.com/windlass-dev/windlass/internal/rules
