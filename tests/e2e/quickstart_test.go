@@ -20,12 +20,50 @@ import (
 func TestDemoPlaysTheJobAndCanBeRepeated(t *testing.T) {
 	t.Parallel()
 	w := &world{T: t}
+	var pushed []string
 	for range 2 {
 		output := w.succeeds("windlass", "dev", "demo")
+		pushed = append(pushed, regexp.MustCompile(`Digest: sha256:\w+`).FindString(output))
 		assert.Equal(t, []string{"HTTP 401", "HTTP 403", "HTTP 200", "HTTP 403", "HTTP 200"}, regexp.MustCompile(`HTTP \d+`).FindAllString(output, -1))
+		assert.Regexp(t, `(?s)podinfo-1-0-0 .*AwaitingApproval.*canary +1\.0\.0\nprod-eu +<none>\nprod-us +<none>\n`+
+			`.*is Granted.*Complete.*canary +1\.0\.0\nprod-eu +1\.0\.0\nprod-us +1\.0\.0\n.*name: bootstrap-prod-us`, output)
 	}
+	assert.Equal(t, pushed[0], pushed[1], "another digest would start another rollout")
+	steerDemoRollout(w)
 	assert.Contains(t, w.succeeds("kubectl", "windlass", "approvals", "--all", "-n", "dev--shop--orders"), "Granted")
 	assert.Contains(t, w.succeeds("kubectl", "get", "windlass", "-n", "dev--shop--orders", "--as", ann), "decision.approval.windlass.dev/signal-")
+}
+
+// steerDemoRollout goes on from where the demo ends, with a second revision.
+func steerDemoRollout(w *world) {
+	rollout := func(args ...string) []string {
+		return append([]string{"rollout", "-n", "fleet"}, append(args, "podinfo")...)
+	}
+	watch := rollout("status", "--watch", "--timeout", patience.String())
+	reaches := func(phase string) {
+		w.eventually(func(c *assert.CollectT) {
+			output, _ := w.shell("", "windlass", rollout("status")...)
+			assert.Contains(c, output, phase)
+		})
+	}
+	w.refuses("no earlier complete revision", "windlass", rollout("undo")...)
+	w.succeeds("kubectl", "patch", "release", "podinfo", "-n", "fleet", "--type=merge", "-p", `{"spec":{"values":{"message":"second"}}}`)
+	w.refuses("has not ended", "windlass", rollout("status", "--watch", "--timeout", "500ms")...)
+	reaches("AwaitingApproval")
+	w.succeeds("windlass", rollout("abort", "-m", "too early")...)
+	w.refuses("was rolled back", "windlass", watch...)
+	assert.Regexp(w, `Stable\n.*Rejected: aborted: too early`, w.succeeds("windlass", rollout("history")...))
+
+	w.succeeds("windlass", rollout("pause")...)
+	w.succeeds("windlass", rollout("retry")...)
+	reaches("Paused")
+	w.succeeds("windlass", rollout("resume")...)
+	reaches("AwaitingApproval")
+	_, approve, _ := strings.Cut(w.succeeds("windlass", rollout("status")...), "run: windlass ")
+	w.succeeds("windlass", strings.Fields(approve)...)
+	w.succeeds("windlass", watch...)
+	w.succeeds("windlass", rollout("undo")...)
+	w.refuses("was rolled back", "windlass", watch...)
 }
 
 func TestControlPlaneQuickstartEndsInACall(t *testing.T) {
