@@ -35,7 +35,7 @@ func (d *Delivery) SettleProfile(ctx context.Context, request object.Request) er
 		}
 
 		grants := records.Grants(view)
-		if err := keepRollout(view, profile, grants, len(bindings) > 0); err != nil {
+		if err := keepRollout(view, profile, grants, bindings); err != nil {
 			return err
 		}
 		plan := delivery.PlanProfile(delivery.ProfileWorld{
@@ -54,20 +54,38 @@ func (d *Delivery) SettleProfile(ctx context.Context, request object.Request) er
 	})
 }
 
-// keepRollout comes before the bindings, so that bindings without a Rollout show that the Targets
-// got their revision before the Profile had stages.
-func keepRollout(view *store.View, profile *deliveryv1.Profile, grants delivery.Grants, bound bool) error {
+// keepRollout starts a new Rollout from the Release's revision if the Targets have that already.
+func keepRollout(view *store.View, profile *deliveryv1.Profile, grants delivery.Grants, bindings []*deliveryv1.ReleaseBinding) error {
 	if profile.Spec.Rollout == nil {
 		return view.Sync(object.RefTo("Profile", profile), nil, &deliveryv1.Rollout{})
 	}
 	if store.Get[deliveryv1.Rollout](view, profile.Namespace, profile.Name) != nil {
 		return nil
 	}
-	var running *deliveryv1.Revision
-	if bound {
-		running, _ = latestRevision(view, profile, grants)
+	running, _ := latestRevision(view, profile, grants)
+	if running != nil && !publishedEverywhere(view, running, bindings) {
+		running = nil
 	}
 	return view.Put(delivery.NewRollout(profile, running, time.Now()))
+}
+
+// publishedEverywhere reports whether bindings have published a revision and no other. Pinned and frozen Targets do not count.
+func publishedEverywhere(view *store.View, revision *deliveryv1.Revision, bindings []*deliveryv1.ReleaseBinding) bool {
+	somewhere := false
+	for _, binding := range bindings {
+		ref := delivery.Absolute(binding.Spec.TargetRef, binding.Namespace)
+		target := store.Get[deliveryv1.Target](view, ref.Namespace, ref.Name)
+		record := store.Get[deliveryv1.RenderTask](view, ref.Namespace, delivery.BootstrapRecordName(ref.Name))
+		if target == nil || target.Spec.Frozen || slices.Contains(target.Spec.Pinned, revision.UniqueName) ||
+			slices.Contains(target.Status.Outranked, delivery.Key(binding.Namespace, binding.Name)) {
+			continue
+		}
+		if record == nil || !slices.ContainsFunc(record.Spec.Releases, func(entry deliveryv1.PublishedRelease) bool { return entry.Revision == revision.ID }) {
+			return false
+		}
+		somewhere = true
+	}
+	return somewhere
 }
 
 func latestRevision(view *store.View, profile *deliveryv1.Profile, grants delivery.Grants) (*deliveryv1.Revision, object.Verdict) {

@@ -13,10 +13,10 @@ import (
 )
 
 // PlanTarget says what a Target's registry lacks.
-func (d *Delivery) PlanTarget(ctx context.Context, request object.Request) (delivery.TargetWork, error) {
-	return store.Compute(ctx, d.Store, request, func(view *store.View) (delivery.TargetWork, error) {
+func (d *Delivery) PlanTarget(ctx context.Context, task delivery.TargetTask) (delivery.TargetWork, error) {
+	return store.Compute(ctx, d.Store, task.Request, func(view *store.View) (delivery.TargetWork, error) {
 		view = view.Everywhere()
-		world := records.TargetWorld(view, request.Ref, nil)
+		world := records.TargetWorld(view, task.Request.Ref, task.Obstacles)
 		if !object.Present(world.Target) {
 			return delivery.TargetWork{Retire: world.Published != nil, BestEffort: world.Target == nil || object.Abandoned(world.Target)}, nil
 		}
@@ -48,7 +48,24 @@ func (d *Delivery) ReportTarget(ctx context.Context, task delivery.TargetTask) (
 		if plan.Outdated(world.Current()) {
 			return true, nil
 		}
+		if lost := lostRelease(view, world.Current()); lost != "" && plan.Verdict.OK() {
+			plan.Verdict = object.Blocked("the registry has lost the chart of %s, whose revision is held back and cannot be rendered again; let it move on", lost)
+		}
 		report := store.Get[deliveryv1.DeploymentReport](view, ref.Namespace, ref.Name)
 		return false, view.SetStatus(target, func() { delivery.Describe(target, plan, world.Current(), report) })
 	})
+}
+
+// lostRelease returns the unique name of a published Release whose chart has no record any more, or nothing.
+func lostRelease(view *store.View, bootstrap *deliveryv1.RenderTask) string {
+	if bootstrap == nil {
+		return ""
+	}
+	for _, release := range bootstrap.Spec.Releases {
+		name := delivery.ReleaseRecordName(bootstrap.Spec.Hostname, release.Repository, release.Tag)
+		if store.Get[deliveryv1.RenderTask](view, bootstrap.Namespace, name) == nil {
+			return release.UniqueName
+		}
+	}
+	return ""
 }

@@ -29,6 +29,9 @@ type refusedError struct{ error }
 
 // deleteTag deletes by digest, which every registry that deletes at all supports.
 func (c *connection) deleteTag(ctx context.Context, path, tag string) error {
+	if tag == "" {
+		return nil
+	}
 	repository, err := c.repository(path)
 	if err != nil {
 		return err
@@ -121,6 +124,9 @@ func (a *Activities) CollectCharts(ctx context.Context) error {
 				case len(users[record.Name]) > 0:
 					return a.verify(ctx, view, current, users[record.Name])
 				case kept[delivery.Key(record.Namespace, record.Spec.Tag)]:
+					if _, leaving := a.wayTo(view, current); leaving {
+						return view.Delete(current)
+					}
 					return nil
 				}
 				return a.retire(ctx, view, current)
@@ -133,7 +139,12 @@ func (a *Activities) CollectCharts(ctx context.Context) error {
 // verify forgets a release chart that the registry has lost, and those of its users' bootstrap charts
 // that have gone with it. The deletion wakes the Targets. A registry that does not answer proves nothing.
 func (a *Activities) verify(ctx context.Context, view *store.View, record *deliveryv1.RenderTask, users []*deliveryv1.RenderTask) error {
-	way, _ := a.wayTo(view, record)
+	way, leaving := a.wayTo(view, record)
+	if successor := users[0]; leaving && successor.Spec.Registry != record.Spec.Registry {
+		// The Targets have moved to another Registry on the same host.
+		record.Spec.Registry, record.Labels[delivery.RegistryLabel] = successor.Spec.Registry, successor.Labels[delivery.RegistryLabel]
+		return view.Put(record)
+	}
 	lost := func(record *deliveryv1.RenderTask) bool {
 		exists, err := way.hasTag(ctx, record.Spec.Repository, record.Spec.Tag)
 		return !exists && err == nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
@@ -24,9 +25,10 @@ const maxRemembered = 50
 
 // publication is a Target's plan, what it has published so far, and the way to its registry.
 type publication struct {
-	plan    delivery.TargetPlan
-	current *deliveryv1.RenderTask
-	to      *connection
+	plan delivery.TargetPlan
+	// previous is the record, and current the same unless it is of another host.
+	previous, current *deliveryv1.RenderTask
+	to                *connection
 }
 
 // PublishTarget pushes a Target's bootstrap chart if that is out of date, and deletes the oldest ones.
@@ -43,7 +45,7 @@ func (a *Activities) PublishTarget(ctx context.Context, task delivery.TargetTask
 			return nil, nil
 		}
 		to, err := a.Connections.connect(view, world.Registry)
-		return &publication{plan, world.Current(), to}, err
+		return &publication{plan, world.Published, world.Current(), to}, err
 	})
 	if p == nil || err != nil {
 		return err
@@ -78,12 +80,14 @@ func (p *publication) push(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if highest != nil && p.current == nil && p.plan.Broken() {
-		return object.Because(p.plan.Verdict.Reason, "the repository has charts from before, and a first chart without this Release would uninstall it; %s", p.plan.Verdict.Message).Halt()
+	if highest != nil && p.current == nil && len(p.plan.LeftOut) > 0 {
+		return object.Blocked("the repository has charts from before, and a first chart without binding %s, which is broken or waits for its stage, could uninstall its application; %s",
+			p.plan.LeftOut[0], strings.Join(p.plan.Notes, "; ")).Halt()
 	}
-	if p.current != nil {
+	if p.previous != nil {
+		// After a move the entry has no tag. It keeps the release charts that the cluster still pulls from the old host.
 		superseded := deliveryv1.EarlierBootstrap{Tag: next.Tag}
-		for _, release := range p.current.Spec.Releases {
+		for _, release := range p.previous.Spec.Releases {
 			superseded.ReleaseTags = append(superseded.ReleaseTags, release.Tag)
 		}
 		next.Earlier = append(next.Earlier, superseded)

@@ -85,7 +85,7 @@ func (a *Activities) RenderRelease(ctx context.Context, task delivery.Render) er
 }
 
 func (a *Activities) prepareRender(view *store.View, task delivery.Render) (*renderJob, error) {
-	world := records.TargetWorld(view, task.Request.Ref, nil)
+	world := records.TargetWorld(view, task.Request.Ref, task.Obstacles)
 	if !object.Present(world.Target) {
 		return nil, nil
 	}

@@ -155,7 +155,8 @@ func bindingTriggers[T any, P object.Pointer[T]](before, after P) []trigger {
 func fleetTriggers(before, after *deliveryv1.Target) []trigger {
 	target := either(before, after)
 	moved := specChanged(before, after) || !maps.Equal(before.Labels, after.Labels)
-	stands := moved || !equality.Semantic.DeepEqual(before.Status.Releases, after.Status.Releases) || !slices.Equal(before.Status.Outranked, after.Status.Outranked)
+	stands := moved || !equality.Semantic.DeepEqual(before.Status.Releases, after.Status.Releases) ||
+		!slices.Equal(before.Status.Outranked, after.Status.Outranked) || delivery.Unreachable(before) != delivery.Unreachable(after)
 	return slices.Concat(unreferred(before, after), when(moved, early, fleetTopic), when(stands, early, topicOf(healthTopic, target.Namespace, target.Name)))
 }
 

@@ -60,8 +60,14 @@ func run(rovers, targets int, only string) (err error) {
 		suite string
 		run   func(context.Context) error
 	}{
-		{"apis", b.prepare}, {"apis", b.burst}, {"apis", b.oneMoreSubscription}, {"apis", b.suspension}, {"apis", b.outage}, {"apis", b.drift},
-		{"discovery", b.discovery}, {"fleet", b.fleet},
+		{"apis", b.prepare},
+		{"apis", b.burst},
+		{"apis", b.oneMoreSubscription},
+		{"apis", b.suspension},
+		{"apis", b.outage},
+		{"apis", b.drift},
+		{"discovery", b.discovery},
+		{"fleet", b.fleet},
 	} {
 		if only != "" && only != stage.suite {
 			continue

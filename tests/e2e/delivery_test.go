@@ -238,6 +238,21 @@ func TestUnbindingManyTargetsNeedsAnApproval(t *testing.T) {
 	w.publishes(targets[2])
 	w.publishes(targets[0], release)
 
+	// Stages that come with another Release hold that back too.
+	next := fixture.ChartRelease(w.name, "next")
+	next.Spec.UniqueName = "app"
+	w.create(fixture.ChartVersion(w.name, "next"), next)
+	w.edit(profile, func() {
+		profile.Spec.ReleaseRef.Name = next.Name
+		profile.Spec.Rollout = &deliveryv1.RolloutPolicy{Stages: []deliveryv1.Stage{{Name: "all", Approval: "Simple"}}}
+	})
+	w.eventually(func(c *assert.CollectT) {
+		assert.Contains(c, w.succeeds("windlass", "approvals", "-n", w.name), "rollout--app--all")
+	})
+	w.publishes(targets[0], release)
+	w.succeeds("windlass", "approve", "rollout--app--all", "-n", w.name)
+	w.publishes(targets[0], next)
+
 	w.remove(profile)
 	w.publishes(targets[0])
 }

@@ -68,7 +68,7 @@ func newSource(t *testing.T, files http.HandlerFunc) *source {
 // holds waits until the catalog has just these versions, and returns them.
 func (s *source) holds(names ...string) (versions map[string]deliveryv1.ComponentVersion) {
 	s.Helper()
-	require.NoError(s, s.Publisher.Err)
+	require.NoError(s, s.Err)
 	s.eventually(func(c *assert.CollectT) {
 		var list deliveryv1.ComponentVersionList
 		require.NoError(c, kube.List(s.Context(), &list, client.InNamespace(s.name)))
@@ -102,7 +102,7 @@ func (s *source) schedule() temporalclient.ScheduleHandle {
 func (s *source) rescan() {
 	s.Helper()
 	require.NoError(s, temporal.GetWorkflow(s.Context(), object.RefTo("Registry", s.registry).WorkflowID(), "").Get(s.Context(), nil))
-	require.NoError(s, s.Publisher.Err)
+	require.NoError(s, s.Err)
 	require.NoError(s, s.schedule().Trigger(s.Context(), temporalclient.ScheduleTriggerOptions{}))
 }
 
@@ -111,9 +111,9 @@ func (s *source) secret(name string, data map[string]string) *deliveryv1.LocalRe
 	return &deliveryv1.LocalRef{Name: name}
 }
 
-func ocmPackage(name, version, access string) string {
-	return fmt.Sprintf(`{meta: {schemaVersion: v2}, component: {name: example.com/%s, version: %q, provider: us,
-  resources: [{name: app, type: helmChart, access: {%s}}]}}`, name, version, access)
+func ocmPackage(name, access string) string {
+	return fmt.Sprintf(`{meta: {schemaVersion: v2}, component: {name: example.com/%s, version: "1.0.0", provider: us,
+  resources: [{name: app, type: helmChart, access: {%s}}]}}`, name, access)
 }
 
 func TestDiscoveryReadsEveryFormOfOCMPackage(t *testing.T) {
@@ -131,15 +131,15 @@ func TestDiscoveryReadsEveryFormOfOCMPackage(t *testing.T) {
     {name: image, type: ociImage, access: {type: relativeOciReference, reference: "images/app:v1"}},
     {name: values, type: yaml, labels: [{name: opendefense.cloud/helm/values-for, value: app}], access: {type: localBlob, localReference: %q}}]}}`,
 		host, discovery.Digest(values)), values)
-	s.Component(ctx, "example.com/relative", "1.0.0", ocmPackage("relative", "1.0.0", `type: relativeOciReference, reference: "charts/app:1.0.0"`))
-	s.Component(ctx, "example.com/relative", "1.0", ocmPackage("relative", "1.0.0", `type: relativeOciReference, reference: "charts/app:1.0.0"`))
-	s.Component(ctx, "example.com/helm", "1.0.0", ocmPackage("helm", "1.0.0", fmt.Sprintf(`type: helm, helmRepository: "%s/stable", helmChart: "app:1.0.0"`, s.URL)))
+	s.Component(ctx, "example.com/relative", "1.0.0", ocmPackage("relative", `type: relativeOciReference, reference: "charts/app:1.0.0"`))
+	s.Component(ctx, "example.com/relative", "1.0", ocmPackage("relative", `type: relativeOciReference, reference: "charts/app:1.0.0"`))
+	s.Component(ctx, "example.com/helm", "1.0.0", ocmPackage("helm", fmt.Sprintf(`type: helm, helmRepository: "%s/stable", helmChart: "app:1.0.0"`, s.URL)))
 	local := func(name, mediaType string, pieces ...[]byte) string {
 		var digests []string
 		for _, piece := range pieces {
 			digests = append(digests, discovery.Digest(piece))
 		}
-		return ocmPackage(name, "1.0.0", fmt.Sprintf("type: localBlob, mediaType: %q, localReference: %q", mediaType, strings.Join(digests, ",")))
+		return ocmPackage(name, fmt.Sprintf("type: localBlob, mediaType: %q, localReference: %q", mediaType, strings.Join(digests, ",")))
 	}
 	s.Component(ctx, "example.com/pieces", "1.0.0", local("pieces", "application/gzip", archive[:50], archive[50:]), archive[:50], archive[50:])
 	file := func(blob []byte) string { return "blobs/" + strings.Replace(discovery.Digest(blob), ":", ".", 1) }

@@ -121,9 +121,9 @@ func aRolloutHaltsSurvivesAndRollsBack(player fluxPlayer) {
 		assert.Equal(c, profile.Generation, profile.Status.ObservedGeneration)
 	})
 	f.eventually(func(c *assert.CollectT) {
-		run, err := temporal.DescribeWorkflowExecution(f.Context(), "rollout/"+f.name+"/shop", "")
+		run, err := temporal.DescribeWorkflow(f.Context(), "rollout/"+f.name+"/shop", "")
 		require.NoError(c, err)
-		assert.NotNil(c, run.GetWorkflowExecutionInfo().GetCloseTime())
+		assert.NotNil(c, run.RawResponse.GetWorkflowExecutionInfo().GetCloseTime())
 	})
 	f.until(true, deliveryv1.PhaseRolledBack, allOld)
 	assert.Equal(f, candidate, release.Status.Revision)

@@ -12,7 +12,10 @@ import (
 	"github.com/windlass-dev/windlass/workflows/reconcile"
 )
 
-const maxRenderBackoff = time.Minute
+const (
+	maxRenderBackoff = time.Minute
+	maxRenderRounds  = 5
+)
 
 // targetFlow renders a Target's release charts, and publishes the bootstrap chart that names them.
 type targetFlow struct {
@@ -25,47 +28,47 @@ func runTarget(ctx workflow.Context, ref object.Ref) error {
 }
 
 func (f *targetFlow) pass(ctx workflow.Context, request object.Request) (reconcile.Next, error) {
-	work, err := step.Run(ctx, step.Doing("planning"), kubernetes.PlanTarget, request)
-	if err != nil {
-		return reconcile.End, err
-	}
 	task := delivery.TargetTask{Request: request}
-	if task.Obstacles, err = render(ctx, request, work.Unrendered); err != nil {
+	work, err := step.Run(ctx, step.Doing("planning"), kubernetes.PlanTarget, task)
+	// A chart that fails can let another binding win its slot, so each round of renders ends in a new plan.
+	for round := 0; err == nil && len(work.Unrendered) > 0 && round < maxRenderRounds; round++ {
+		if err = render(ctx, &task, work.Unrendered); err == nil {
+			work, err = step.Run(ctx, step.Doing("planning"), kubernetes.PlanTarget, task)
+		}
+	}
+	if err != nil {
 		return reconcile.End, err
 	}
 	switch {
 	case work.Retire:
 		err = step.Do(ctx, step.Step{Doing: "deleting the charts", BestEffort: work.BestEffort}, charts.RetireTarget, request)
-	case work.Publish || len(work.Unrendered) > 0:
+	case work.Publish:
 		err = step.Do(ctx, step.Doing("publishing"), charts.PublishTarget, task)
 	}
 	if err != nil {
 		return reconcile.End, err
 	}
-	if again, err := step.Run(ctx, step.Doing("reporting"), kubernetes.ReportTarget, task); again || err != nil {
-		return reconcile.Again, err
-	}
-	if len(task.Obstacles) == 0 {
-		return reconcile.End, nil
+	again, err := step.Run(ctx, step.Doing("reporting"), kubernetes.ReportTarget, task)
+	switch {
+	case err != nil || !again && len(task.Obstacles) == 0:
+		return reconcile.End, err
+	case len(task.Obstacles) == 0:
+		return reconcile.Again, nil
 	}
 	f.backoff = min(2*f.backoff+time.Second, maxRenderBackoff)
 	return reconcile.Again, workflow.Sleep(ctx, f.backoff)
 }
 
 // render gives each chart one attempt. Retrying here would let one broken Release hold up the others.
-func render(ctx workflow.Context, request object.Request, records []string) ([]delivery.Obstacle, error) {
-	var obstacles []delivery.Obstacle
+func render(ctx workflow.Context, task *delivery.TargetTask, records []string) error {
 	var jobs []workflow.Future
 	for _, record := range records {
-		jobs = append(jobs, workflow.ExecuteActivity(step.Durable(ctx, "rendering "+record, 1), charts.RenderRelease, delivery.Render{Request: request, Chart: record}))
+		jobs = append(jobs, workflow.ExecuteActivity(step.Durable(ctx, "rendering "+record, 1), charts.RenderRelease, delivery.Render{TargetTask: *task, Chart: record}))
 	}
 	for i, job := range jobs {
 		if err := job.Get(ctx, nil); err != nil && !temporal.IsCanceledError(err) {
-			obstacles = append(obstacles, delivery.Obstacle{Chart: records[i], Cause: step.Cause(err)})
+			task.Obstacles = append(task.Obstacles, delivery.Obstacle{Chart: records[i], Cause: step.Cause(err)})
 		}
 	}
-	if len(jobs) > 0 && ctx.Err() != nil {
-		return nil, workflow.ErrCanceled
-	}
-	return obstacles, nil
+	return ctx.Err()
 }

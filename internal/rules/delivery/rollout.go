@@ -107,6 +107,10 @@ func (m *mover) say(phase deliveryv1.Phase, format string, args ...any) {
 func (m *mover) chooseCandidate() bool {
 	p := m.progress
 	p.Assigned = slices.DeleteFunc(p.Assigned, func(a deliveryv1.Assignment) bool { return Rejects(m.Rollout, a.Revision) })
+	for i, revision := range p.Revisions {
+		// Otherwise taking the rejection back would give it to every Target at once.
+		p.Revisions[i].Complete = revision.Complete && !Rejects(m.Rollout, revision.ID)
+	}
 	if Rejects(m.Rollout, p.Candidate) {
 		m.endAttempt()
 	}

@@ -23,8 +23,12 @@ const (
 // tally is how one stage's Targets stand with the candidate.
 type tally struct {
 	size, inFlight int
-	waiting        []*deliveryv1.Target
-	offline        []string
+	// passedOver Targets get the revision later, so they need the stage's Approval too.
+	passedOver int
+	// shaky Targets have been healthy, and are not known to be now.
+	shaky   []string
+	waiting []*deliveryv1.Target
+	offline []string
 	// failure says which Target has failed, and how.
 	failure string
 }
@@ -70,13 +74,14 @@ func (m *mover) count(stages []deliveryv1.Stage) []tally {
 		}
 	}
 	for _, target := range m.Targets {
-		if target.Spec.Frozen || slices.Contains(target.Spec.Pinned, candidate.UniqueName) ||
-			slices.Contains(target.Status.Outranked, Key(m.Profile.Namespace, BindingName(m.Profile.Name, target))) {
-			continue
-		}
 		i := slices.IndexFunc(stages, func(stage deliveryv1.Stage) bool { return selects(&stage.Selector, target.Labels) })
 		if i < 0 {
 			i = len(stages) - 1
+		}
+		if target.Spec.Frozen || slices.Contains(target.Spec.Pinned, candidate.UniqueName) ||
+			slices.Contains(target.Status.Outranked, Key(m.Profile.Namespace, BindingName(m.Profile.Name, target))) {
+			tallies[i].passedOver++
+			continue
 		}
 		tallies[i].size++
 		if assignment := assignments[Key(target.Namespace, target.Name)]; assignment != nil {
@@ -91,17 +96,20 @@ func (m *mover) count(stages []deliveryv1.Stage) []tally {
 // follow judges a Target that has the candidate, by what it says of that revision alone.
 // A pull-only Target has arrived once the revision is published.
 func (m *mover) follow(target *deliveryv1.Target, assignment *deliveryv1.Assignment, stage deliveryv1.Stage, t *tally) {
+	healthy := false
 	for _, release := range target.Status.Releases {
 		switch {
 		case release.Revision != assignment.Revision:
 		case release.Health == deliveryv1.Failed:
 			t.failure = fmt.Sprintf("it failed on Target %s in stage %s: %s", assignment.Target, stage.Name, release.Message)
 		case release.Health == deliveryv1.Healthy, target.Spec.Feedback == nil:
-			assignment.Arrived = true
+			assignment.Arrived, healthy = true, !Unreachable(target)
 		}
 	}
 	switch left := assignment.At.Add(timeout(stage)).Sub(m.Now); {
+	case healthy:
 	case assignment.Arrived:
+		t.shaky = append(t.shaky, assignment.Target)
 	case left <= 0:
 		t.offline = append(t.offline, assignment.Target)
 	default:
@@ -137,7 +145,7 @@ func (m *mover) work(stage deliveryv1.Stage, t tally) bool {
 		m.say(deliveryv1.PhasePaused, "go on with: windlass rollout resume %s -n %s", m.Rollout.Name, m.Rollout.Namespace)
 		return false
 	}
-	if len(t.waiting) > 0 && !m.passGate(stage) {
+	if len(t.waiting)+t.passedOver > 0 && !m.passGate(stage) {
 		return false
 	}
 	if len(t.waiting)+t.inFlight > 0 {
@@ -157,18 +165,29 @@ func (m *mover) work(stage deliveryv1.Stage, t tally) bool {
 		m.say(deliveryv1.PhaseProgressing, "%d of %d Targets are healthy", t.size-len(t.waiting)-t.inFlight-len(t.offline), t.size)
 		return false
 	}
-	if stage.Soak == nil || t.size == 0 {
-		return true
-	}
+	return stage.Soak == nil || t.size == 0 || m.soak(stage, t)
+}
+
+// soak reports whether the stage has been soaked, and is healthy at the end of it.
+func (m *mover) soak(stage deliveryv1.Stage, t tally) bool {
+	p := m.progress
 	if p.SoakingSince == nil {
 		p.SoakingSince = new(metav1.NewTime(m.Now))
 	}
 	end := p.SoakingSince.Add(stage.Soak.Duration)
-	if m.Now.Before(end) {
+	switch grace := end.Add(timeout(stage)); {
+	case m.Now.Before(end):
 		m.dueIn(end.Sub(m.Now))
 		m.say(deliveryv1.PhaseSoaking, "the stage must stay healthy until %s", end.UTC().Format(time.RFC3339))
+	case len(t.shaky)+len(t.offline) <= int(m.Profile.Spec.Rollout.TolerateOffline):
+		return true
+	case m.Now.Before(grace):
+		m.dueIn(grace.Sub(m.Now))
+		m.say(deliveryv1.PhaseSoaking, "waiting for Target %s to be healthy again", t.shaky[0])
+	default:
+		m.reject("Target %s did not stay healthy in stage %s", t.shaky[0], stage.Name)
 	}
-	return !m.Now.Before(end)
+	return false
 }
 
 func (m *mover) passGate(stage deliveryv1.Stage) bool {

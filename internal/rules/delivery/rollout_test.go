@@ -39,7 +39,7 @@ func (w *RolloutWorld) play(t *testing.T, event string) {
 	switch verb {
 	case "release":
 		w.Latest = &deliveryv1.Revision{ID: word, UniqueName: "app"}
-	case "Healthy", "Failed":
+	case "Healthy", "Progressing", "Failed":
 		target().Status.Releases = []deliveryv1.TargetRelease{{Revision: word[1:], Health: deliveryv1.Health(verb)}}
 	case "wait":
 		duration, err := time.ParseDuration(word)
@@ -104,10 +104,14 @@ func TestRolloutStories(t *testing.T) {
 		atGate + ", Allow, Healthy 1B, Healthy 3B, wait 30m":                 "RolledBack AAAA",
 		atGate + ", tolerate, Allow, Healthy 1B, Healthy 3B, wait 30m":       "Complete BBBB",
 
-		complete:                           "Complete BBBB",
-		complete + ", reject B":            "RolledBack AAAA",
-		complete + ", reject B, release C": "Progressing CAAA",
-		complete + ", release A":           "Progressing ABBB",
+		complete:                                          "Complete BBBB",
+		complete + ", reject B":                           "RolledBack AAAA",
+		complete + ", reject B, release C":                "Progressing CAAA",
+		complete + ", reject B, Healthy 0A, retry":        "Progressing BAAA",
+		"release B, Healthy 0B, Progressing 0B, wait 5m":  "Soaking BAAA",
+		"release B, Healthy 0B, Progressing 0B, wait 35m": "RolledBack AAAA",
+		"freeze 1, freeze 2, freeze 3, " + atGate:         "AwaitingApproval BAAA",
+		complete + ", release A":                          "Progressing ABBB",
 	} {
 		t.Run(events, func(t *testing.T) {
 			w := fleetOnA()

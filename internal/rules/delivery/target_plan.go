@@ -47,6 +47,8 @@ type TargetPlan struct {
 	Units  []Unit
 	// Bootstrap is its record, without a tag. It is nil if nothing may be published.
 	Bootstrap *deliveryv1.RenderTask
+	// LeftOut names the bindings that are broken or waiting, and have nothing earlier to keep.
+	LeftOut   []string
 	Outranked []string
 	Notes     []string
 	// Verdict holds once all that is published.
@@ -104,6 +106,10 @@ func PlanTarget(world TargetWorld) TargetPlan {
 	if len(p.problems) > 0 {
 		p.plan.Verdict = p.problems[0]
 	}
+	if slot := p.stranded(); slot != "" {
+		p.plan.Verdict = object.Blocked("%s is pinned, broken or waiting, so the Target cannot move to another host without changing it; see status.notes and spec.pinned", slot)
+		return p.plan
+	}
 	// A cluster may be following this repository already, so the first chart is never an empty one.
 	if len(releases) == 0 && p.Current() == nil {
 		return p.plan
@@ -116,8 +122,18 @@ func PlanTarget(world TargetWorld) TargetPlan {
 	return p.plan
 }
 
-// Broken reports whether some binding has nothing to publish because something is wrong with it.
-func (p TargetPlan) Broken() bool { return !p.Verdict.OK() }
+// stranded returns a Release that is published on the Target's former host and could not follow it, or nothing.
+func (p *targetPlanner) stranded() string {
+	if p.Published == nil || p.Current() != nil {
+		return ""
+	}
+	for _, entry := range p.Published.Spec.Releases {
+		if slices.Contains(p.Target.Spec.Pinned, entry.UniqueName) || slices.Contains(p.plan.LeftOut, entry.Binding) {
+			return entry.UniqueName
+		}
+	}
+	return ""
+}
 
 func (p *targetPlanner) footing() object.Verdict {
 	ref := Absolute(p.Target.Spec.RenderRegistryRef, p.Target.Namespace)
@@ -178,6 +194,7 @@ func (p *targetPlanner) contend(bound Bound) (contender, bool) {
 		p.problems = append(p.problems, object.Because(verdict.Reason, "binding %s: %s", key, verdict.Message))
 	}
 	if last == nil {
+		p.plan.LeftOut = append(p.plan.LeftOut, key)
 		return contender{}, false
 	}
 	last.Binding = key

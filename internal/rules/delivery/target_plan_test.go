@@ -65,8 +65,9 @@ func TestWhatATargetPublishes(t *testing.T) {
 			w.Bound = append(w.Bound, bind("a", "db", "3"))
 			w.Bound[0].Release.Spec.Priority = 1
 		}, []string{"db 2", "web 2"}, true},
-		"an anti-affinity repels": {func(w *TargetWorld) { w.Bound[1].Release.Spec.AntiAffinity = &metav1.LabelSelector{} }, []string{"db 2"}, true},
-		"the Target is frozen":    {func(w *TargetWorld) { w.Target.Spec.Frozen = true }, nil, false},
+		"an anti-affinity repels":           {func(w *TargetWorld) { w.Bound[1].Release.Spec.AntiAffinity = &metav1.LabelSelector{} }, []string{"db 2"}, true},
+		"a pinned slot cannot change hosts": {func(w *TargetWorld) { w.Target.Spec.Pinned, w.Registry.Spec.Hostname = []string{"db"}, "new" }, nil, false},
+		"the Target is frozen":              {func(w *TargetWorld) { w.Target.Spec.Frozen = true }, nil, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			world := upgrading()

@@ -55,6 +55,14 @@ func Describe(target *deliveryv1.Target, plan TargetPlan, published *deliveryv1.
 	})
 }
 
+const unreachable = "Unreachable"
+
+// Unreachable reports whether a Target's health is only what its cluster said before it went silent.
+func Unreachable(target *deliveryv1.Target) bool {
+	condition := meta.FindStatusCondition(target.Status.Conditions, deliveryv1.Deployed)
+	return condition != nil && condition.Reason == unreachable
+}
+
 func deployed(target *deliveryv1.Target, problem string) metav1.Condition {
 	condition := func(status metav1.ConditionStatus, reason, message string) metav1.Condition {
 		return metav1.Condition{Type: deliveryv1.Deployed, Status: status, Reason: reason, Message: message, ObservedGeneration: target.Generation}
@@ -63,7 +71,7 @@ func deployed(target *deliveryv1.Target, problem string) metav1.Condition {
 		return condition(metav1.ConditionUnknown, "PullOnly", "Windlass cannot see what the cluster runs; set spec.feedback")
 	}
 	if problem != "" && target.Spec.Feedback.KubeconfigSecretRef != nil {
-		return condition(metav1.ConditionUnknown, "Unreachable", problem)
+		return condition(metav1.ConditionUnknown, unreachable, problem)
 	}
 	for _, health := range []deliveryv1.Health{deliveryv1.Failed, deliveryv1.Progressing} {
 		if i := slices.IndexFunc(target.Status.Releases, func(release deliveryv1.TargetRelease) bool { return release.Health == health }); i >= 0 {

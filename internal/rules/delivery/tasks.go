@@ -22,8 +22,8 @@ type TargetWork struct {
 
 // Render asks for one of a Target's release charts, by the name of its record.
 type Render struct {
-	Request object.Request `json:"request"`
-	Chart   string         `json:"chart"`
+	TargetTask
+	Chart string `json:"chart"`
 }
 
 // Obstacle says why a release chart could not be rendered.
@@ -32,7 +32,7 @@ type Obstacle struct {
 	Cause string `json:"cause"`
 }
 
-// TargetTask asks for a Target to be published or reported on, in spite of obstacles.
+// TargetTask asks for a Target to be planned, published or reported on, in spite of obstacles.
 type TargetTask struct {
 	Request   object.Request `json:"request"`
 	Obstacles []Obstacle     `json:"obstacles,omitempty"`

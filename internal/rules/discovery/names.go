@@ -26,7 +26,7 @@ func ComponentName(name string) string {
 		return cleaned
 	}
 	hash := fnv.New32a()
-	hash.Write([]byte(name))
+	_, _ = hash.Write([]byte(name)) // A hash takes every write.
 	return fmt.Sprintf("%s-%x", cleaned[:readable], hash.Sum32())
 }
 
