@@ -81,7 +81,7 @@ func (p *publication) push(ctx context.Context) error {
 		return err
 	}
 	if highest != nil && p.current == nil && len(p.plan.LeftOut) > 0 {
-		return object.Blocked("the repository has charts from before, and a first chart without binding %s, which is broken or waits for its stage, could uninstall its application; %s",
+		return object.Blocked("the repository has charts from before, and a first chart without binding %s, which is missing, broken or waiting for its stage, could uninstall its application; %s",
 			p.plan.LeftOut[0], strings.Join(p.plan.Notes, "; ")).Halt()
 	}
 	if p.previous != nil {

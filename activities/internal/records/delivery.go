@@ -39,6 +39,9 @@ func TargetWorld(view *store.View, ref object.Ref, obstacles []delivery.Obstacle
 	}
 	registry := delivery.Absolute(world.Target.Spec.RenderRegistryRef, ref.Namespace)
 	world.Registry, world.Grants = store.Get[deliveryv1.Registry](view, registry.Namespace, registry.Name), Grants(view)
+	if world.Published == nil {
+		world.Profiles = store.All[deliveryv1.Profile](view)
+	}
 	refers := delivery.RefValue(ref.Namespace, ref.Name)
 	for _, binding := range store.List[deliveryv1.RegistryBinding](view, "", delivery.TargetLabel, refers) {
 		world.Pulls = append(world.Pulls, delivery.Pull{Binding: binding, Registry: store.Get[deliveryv1.Registry](view, binding.Namespace, binding.Spec.RegistryRef.Name)})

@@ -20,6 +20,8 @@ type TargetWorld struct {
 	Pulls    []Pull
 	// Published is the record of the latest bootstrap chart.
 	Published *deliveryv1.RenderTask
+	// Profiles are all that exist. They are read only before the first publication.
+	Profiles []*deliveryv1.Profile
 	// Obstacles are the release charts that could not be rendered.
 	Obstacles []Obstacle
 }
@@ -47,7 +49,7 @@ type TargetPlan struct {
 	Units  []Unit
 	// Bootstrap is its record, without a tag. It is nil if nothing may be published.
 	Bootstrap *deliveryv1.RenderTask
-	// LeftOut names the bindings that are broken or waiting, and have nothing earlier to keep.
+	// LeftOut names the bindings that are broken, waiting or still to be made, and have nothing earlier to keep.
 	LeftOut   []string
 	Outranked []string
 	Notes     []string
@@ -92,6 +94,7 @@ func PlanTarget(world TargetWorld) TargetPlan {
 			contenders = append(contenders, c)
 		}
 	}
+	p.expectBindings()
 	var releases []deliveryv1.PublishedRelease
 	for _, winner := range settleConflicts(contenders, func(loser contender, why string) {
 		p.plan.Outranked = append(p.plan.Outranked, loser.entry.Binding)
@@ -120,6 +123,20 @@ func PlanTarget(world TargetWorld) TargetPlan {
 		Releases: releases, Content: names.Digest(chartFormat, string(Encode(p.plan.Units))),
 	})
 	return p.plan
+}
+
+// expectBindings notes the bindings that Profiles are about to make.
+func (p *targetPlanner) expectBindings() {
+	for _, profile := range p.Profiles {
+		name := BindingName(profile.Name, p.Target)
+		made := slices.ContainsFunc(p.Bound, func(bound Bound) bool {
+			return bound.Binding.Namespace == profile.Namespace && bound.Binding.Name == name
+		})
+		if !made && object.Present(profile) && p.Grants.Allow("Profile", profile.Namespace, "Target", p.Target.Namespace) &&
+			len(Selected(profile, []*deliveryv1.Target{p.Target}, p.Grants)) > 0 {
+			p.plan.LeftOut = append(p.plan.LeftOut, Key(profile.Namespace, name))
+		}
+	}
 }
 
 // stranded returns a Release that is published on the Target's former host and could not follow it, or nothing.

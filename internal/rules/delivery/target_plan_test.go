@@ -103,6 +103,13 @@ func TestAReleaseChartDependsOnContentAndNotOnTheTarget(t *testing.T) {
 	assert.NotEqual(t, tag(first), tag(planFor(`{"site":{"id":1}}`, `{"a":1,"b":2}`, pullFrom("regcred"))))
 }
 
+func TestAFirstChartKnowsWhatItWouldLeaveOut(t *testing.T) {
+	world := upgrading()
+	world.Published, world.Bound[0].Staged = nil, true
+	world.Profiles = []*deliveryv1.Profile{{ObjectMeta: inFleet("late")}, {ObjectMeta: metav1.ObjectMeta{Namespace: "ungranted", Name: "other"}}}
+	assert.Equal(t, []string{"fleet/db", "fleet/" + BindingName("late", world.Target)}, PlanTarget(world).LeftOut)
+}
+
 func TestNoGrantCrossesAnEnvironment(t *testing.T) {
 	grants := Grants{Environments: []string{"prod"}}
 	for _, from := range []string{"prod--shop--web", "loose"} {
