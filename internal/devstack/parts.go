@@ -22,7 +22,11 @@ type part struct {
 	shown string
 }
 
-const temporalNamespace = "default"
+const (
+	temporalNamespace = "default"
+	// lessCollecting trades memory for CPU in the two parts that use most of it.
+	lessCollecting = "GOGC=300"
+)
 
 // parts returns the stack's own parts, in the order of starting.
 func (s *Stack) parts() []part {
@@ -56,6 +60,7 @@ func (s *Stack) etcd() part {
 
 func (s *Stack) apiServer() part {
 	return part{
+		env:  []string{lessCollecting},
 		name: "apiserver", after: []string{"etcd"}, ports: []string{"apiserver"}, probe: s.apiServerURL() + "/readyz", shown: s.apiServerURL(),
 		command: []string{
 			s.Programs[tools.APIServer.Name],
@@ -84,6 +89,7 @@ func (s *Stack) controllerManager() part {
 
 func (s *Stack) temporal() part {
 	return part{
+		env:  []string{lessCollecting},
 		name: "temporal", ports: []string{"temporal", "temporal-ui", "temporal-http", "temporal-metrics"},
 		probe: s.URL("temporal-http") + "/api/v1/namespaces/" + temporalNamespace, shown: s.URL("temporal-ui"),
 		command: []string{

@@ -73,6 +73,10 @@ func (b *bench) changeRelease(ctx context.Context, release *deliveryv1.Release) 
 	if err = errors.Join(err, b.kube.Get(ctx, client.ObjectKeyFromObject(release), release)); err != nil {
 		return err
 	}
+	used, err := b.count(ctx)
+	if err != nil {
+		return err
+	}
 	old := release.Status.Revision
 	release.Spec.Values = &runtime.RawExtension{Raw: []byte(`{"replicas":2}`)}
 	took, err := b.timeFleet(ctx, func() error { return b.kube.Update(ctx, release) }, func(t *deliveryv1.Target) bool {
@@ -83,7 +87,9 @@ func (b *bench) changeRelease(ctx context.Context, release *deliveryv1.Release) 
 	}
 	after, err := b.metric(ctx, "worker", renders)
 	report("One Release changed, until all have it", "%.1f s, %d release render", took.Seconds(), after-before)
-	return err
+	usedAfter, countErr := b.count(ctx)
+	b.reportUsage(used, usedAfter)
+	return errors.Join(err, countErr)
 }
 
 // timeFleet returns how long it takes from act until every Target has been seen done.
