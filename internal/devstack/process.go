@@ -34,6 +34,8 @@ func (s *Stack) PID(name string) int {
 	}
 	defer file.Close()
 	if syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) == nil {
+		// Closing is not enough: a process that is being started just now has a copy of the descriptor.
+		_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
 		return 0
 	}
 	data, _ := os.ReadFile(file.Name())
@@ -48,7 +50,7 @@ func (s *Stack) Start(ctx context.Context, name string) error {
 		err = fmt.Errorf("this stack was made without the part %s; run: windlass dev up", name)
 	}
 	if err == nil && s.PID(name) == 0 {
-		err = s.launch(p)
+		err = s.launch(ctx, p)
 	}
 	if err != nil {
 		return err
@@ -65,7 +67,7 @@ func (s *Stack) Start(ctx context.Context, name string) error {
 	return err
 }
 
-func (s *Stack) launch(p part) error {
+func (s *Stack) launch(ctx context.Context, p part) error {
 	for _, dir := range []string{s.path("run"), s.path("logs"), s.path("data", p.name)} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
@@ -76,7 +78,8 @@ func (s *Stack) launch(p part) error {
 		return err
 	}
 	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+	// Whoever asks whether the part is running holds the lock for an instant.
+	if err := retry(ctx, 2*time.Second, func(context.Context) error { return syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) }); err != nil {
 		return fmt.Errorf("another command is starting %s", p.name)
 	}
 	log, err := os.OpenFile(s.LogFile(p.name), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
