@@ -1,6 +1,6 @@
 version: "2"
 run:
-  timeout: 15m
+  timeout: 30m
 linters:
   default: standard
   enable:
@@ -54,8 +54,11 @@ linters:
             - k8s.io/api/
             - k8s.io/apimachinery
             - github.com/looplab/fsm
+            - github.com/robfig/cron/v3
             - github.com/Masterminds/semver/v3
             - github.com/Masterminds/sprig/v3
+            - github.com/santhosh-tekuri/jsonschema/v6
+            - github.com/tidwall/gjson
             - sigs.k8s.io/yaml
             - go.yaml.in/yaml/v3
             - github.com/windlass-dev/windlass/api
@@ -71,6 +74,12 @@ linters:
             - github.com/windlass-dev/windlass/activities/internal
             - github.com/windlass-dev/windlass/internal/rules
             - github.com/windlass-dev/windlass/internal/scheme
+            - github.com/windlass-dev/windlass/internal/cluster/repository
+            - github.com/windlass-dev/windlass/internal/cluster/sopsfile
+            - github.com/windlass-dev/windlass/internal/dial
+            - github.com/windlass-dev/windlass/internal/jet
+            - github.com/windlass-dev/windlass/internal/site
+            - github.com/windlass-dev/windlass/internal/tether
             - github.com/windlass-dev/windlass/internal/store
             - github.com/windlass-dev/windlass/internal/wake
           deny:
@@ -91,6 +100,9 @@ linters:
           allow:
             - github.com/windlass-dev/windlass/api
             - github.com/windlass-dev/windlass/internal/process
+            # Admission answers PlanReviews. A rehearsal calls nothing but Kubernetes, and links no workflow.
+            - github.com/windlass-dev/windlass/internal/rehearsal
+            - github.com/windlass-dev/windlass/internal/restore
             - github.com/windlass-dev/windlass/internal/rules
             - github.com/windlass-dev/windlass/internal/scheme
             - github.com/windlass-dev/windlass/internal/wake

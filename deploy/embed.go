@@ -1,9 +1,9 @@
-// Package deploy holds the manifests that install Windlass's resource types, rights and admission.
+// Package deploy holds the Helm chart that installs Windlass.
 package deploy
 
 import "embed"
 
-// Manifests are the YAML files of this folder.
+// Files are the chart, and the CRDs that it links to as definitions/.
 //
-//go:embed crds/*.yaml *.yaml
-var Manifests embed.FS
+//go:embed all:chart crds
+var Files embed.FS

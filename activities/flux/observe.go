@@ -1,4 +1,4 @@
-// Package flux asks clusters what Flux has made of the charts that were published for them.
+// Package flux installs Flux on clusters, and asks what it has made of the charts that were published for them.
 package flux
 
 import (

@@ -15,46 +15,58 @@ import (
 	"github.com/windlass-dev/windlass/api/common"
 	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/credentials"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/store"
 )
 
-// SyncClient makes a zone's realm hold a Rover's client, or not, as the records say.
+// SyncClient makes a zone's realm hold the client of a Rover or a Team, or not, as the records say.
+// A client whose Secret is gone goes too.
 func (a *Activities) SyncClient(ctx context.Context, task api.ZoneTask) error {
 	var r *realm
 	var want *gocloak.Client
-	moved := false
+	namespace, clientID := credentials.Holder(task.Ref)
+	var hold *object.Hold
+	elsewhere := false
 	err := a.Store.With(ctx, task.Request, func(view *store.View) (err error) {
 		if r, err = findRealm(view, task.Environment(), task.Zone); !r.recorded() {
 			return nil
 		}
 		if err != nil {
-			// The Zone's password is not this Rover's to wait for: no watch would wake it.
+			// The Zone's password is not this owner's to wait for: no watch would wake it.
 			return errors.New("the Zone has no password for Keycloak: " + err.Error())
 		}
-		for _, record := range store.Owned[identityv1.Client](view, task.Ref) {
-			zone := record.Labels[common.ZoneLabel]
-			if zone != task.Zone {
-				// Two zones on one Keycloak share the realm, and the client is now the other zone's to write.
-				other := records.Site(view, task.Environment(), zone).Provider
-				moved = other != nil && api.SameServer(other.Spec.AdminURL, r.admin.url)
-				continue
-			}
-			secret := store.Get[corev1.Secret](view, record.Namespace, record.Spec.SecretName)
-			if secret == nil || len(secret.Data[api.ClientSecretKey]) == 0 {
-				return fmt.Errorf("the Secret %s has gone missing", record.Spec.SecretName)
-			}
-			want = a.describe(r, record, string(secret.Data[api.ClientSecretKey]))
+		hold = view.Hold(task.Ref, task.Zone)
+		record := r.recordOf(view, task.Ref)
+		if elsewhere = record != nil && record.Labels[common.ZoneLabel] != task.Zone; record == nil || elsewhere {
+			return nil
 		}
-		return nil
+		secret := store.Get[corev1.Secret](view, namespace, record.Spec.SecretName)
+		if keys := credentials.Read(secret); keys.Current != "" && task.Owns(secret) {
+			want, err = a.describe(r, record, accessFor(keys, r))
+		}
+		return err
 	})
-	if !r.recorded() || moved || err != nil {
+	if !r.recorded() || elsewhere || err != nil {
 		return err
 	}
-	return a.as(ctx, r.admin, func(s session) error {
-		return a.putClient(ctx, s, r, a.clientUUID(r, names.ClientID(task.Namespace, task.Name)), want)
-	})
+	return a.writeClient(ctx, task, r, hold, func(s session) error { return a.syncClient(ctx, s, r, clientID, want) })
+}
+
+// recordOf returns the record that an owner's client in this realm follows, or nil. Zones on one Keycloak
+// share the realm, so it may be another zone's.
+func (r *realm) recordOf(view *store.View, owner object.Ref) *identityv1.Client {
+	for _, record := range store.Owned[identityv1.Client](view, owner) {
+		provider := r.site.Provider
+		if zone := record.Labels[common.ZoneLabel]; zone != r.site.Zone.Name {
+			provider = records.Site(view, owner.Environment(), zone).Provider
+		}
+		if record.Spec.SecretName != "" && provider != nil && api.SameServer(provider.Spec.AdminURL, r.admin.url) {
+			return record
+		}
+	}
+	return nil
 }
 
 // putClient makes the client with the given id equal to want, or deletes it if want is nil.
@@ -74,13 +86,23 @@ func (a *Activities) putClient(ctx context.Context, s session, r *realm, id stri
 		}
 		// An earlier attempt that gave up waiting may have got there first.
 		if have, err = s.GetClient(ctx, s.token, r.name, id); status(err) == http.StatusNotFound {
-			return object.Blocked("Keycloak has a client %s that this Windlass did not make; an administrator must remove it", *want.ClientID).Halt()
+			return a.refuseForeign(ctx, s, r, want)
 		} else if err != nil {
 			return err
 		}
 	}
 	if matches(have, want) {
 		return nil
+	}
+	return updateClient(ctx, s, r, want)
+}
+
+func updateClient(ctx context.Context, s session, r *realm, want *gocloak.Client) error {
+	if accessOf(want).expires != "" {
+		// Had someone removed the policy, this write would silently end the old secret.
+		if err := ensurePolicy(ctx, s, r); err != nil {
+			return err
+		}
 	}
 	return s.UpdateClient(ctx, s.token, r.name, *want)
 }
@@ -90,26 +112,47 @@ func (a *Activities) clientUUID(r *realm, clientID string) string {
 }
 
 // describe returns a confidential client that can do nothing but get tokens for itself.
-func (a *Activities) describe(r *realm, record *identityv1.Client, secret string) *gocloak.Client {
-	zone := r.site.Zone
-	return &gocloak.Client{
-		ID: new(a.clientUUID(r, record.Spec.ClientID)), ClientID: &record.Spec.ClientID, Protocol: new("openid-connect"),
-		Secret: &secret, ClientAuthenticatorType: new("client-secret"),
-		Enabled: new(true), ServiceAccountsEnabled: new(true), PublicClient: new(false), FullScopeAllowed: new(false),
+func (a *Activities) describe(r *realm, record *identityv1.Client, given access) (*gocloak.Client, error) {
+	if len(r.site.Realm.Spec.Keys) == 0 {
+		// The next sweep has the Zone record them.
+		return nil, errors.New("the Zone has yet to record the signing keys of its realm")
+	}
+	// The claim and the algorithm change in one write, so each token names the key that signed it.
+	zone, clientID, key := r.site.Zone, record.Spec.ClientID, r.site.Realm.Spec.Keys[0]
+	owner, _ := object.OwnerOf(record)
+	var mappers []gocloak.ProtocolMapperRepresentation
+	consumer := clientID
+	if owner.Kind == "Team" {
+		// To Kong all teams are one consumer. The REST server tells them apart.
+		consumer = credentials.TeamUser
+		mappers = append(mappers, claim("env", zone.Namespace), claim("clientId", clientID),
+			mapper("audience", "oidc-audience-mapper", map[string]string{"included.custom.audience": credentials.Audience}))
+	}
+	history := r.historyOf(owner)
+	given.enabled = given.enabled && history.InForce() == nil
+	mappers = append(mappers, claim(api.CallerClaim, names.Caller(zone.Namespace, zone.Name, consumer)+key.Suffix+history.ClaimSuffix()))
+	client := &gocloak.Client{
+		ID: new(a.clientUUID(r, clientID)), ClientID: &clientID, Protocol: new("openid-connect"), ClientAuthenticatorType: new("client-secret"),
+		ServiceAccountsEnabled: new(true), PublicClient: new(false), FullScopeAllowed: new(false),
 		StandardFlowEnabled: new(false), ImplicitFlowEnabled: new(false), DirectAccessGrantsEnabled: new(false),
 		DefaultClientScopes: &[]string{"basic"}, OptionalClientScopes: &[]string{},
-		Attributes: &map[string]string{
-			installationMark: a.Installation, zoneMark: zone.Name, ownerMark: record.Annotations[common.OwnerAnnotation], digestMark: names.Digest(secret),
-		},
-		ProtocolMappers: &[]gocloak.ProtocolMapperRepresentation{{
-			Name: new(api.CallerClaim), Protocol: new("openid-connect"), ProtocolMapper: new("oidc-hardcoded-claim-mapper"),
-			Config: &map[string]string{
-				"claim.name": api.CallerClaim, "claim.value": names.Caller(zone.Namespace, zone.Name, record.Spec.ClientID), "jsonType.label": "String",
-				// Kong cannot tell an ID token from an access token, so only the latter has the claim.
-				"access.token.claim": "true", "id.token.claim": "false", "userinfo.token.claim": "false",
-			},
-		}},
+		Attributes:      &map[string]string{installationMark: a.Installation, zoneMark: zone.Name, ownerMark: owner.String(), algorithmAttribute: key.Algorithm},
+		ProtocolMappers: &mappers,
 	}
+	given.applyTo(client)
+	return client, nil
+}
+
+func claim(name, value string) gocloak.ProtocolMapperRepresentation {
+	return mapper(name, "oidc-hardcoded-claim-mapper", map[string]string{
+		"claim.name": name, "claim.value": value, "jsonType.label": "String", "userinfo.token.claim": "false",
+	})
+}
+
+// mapper writes into access tokens only: Kong cannot tell an ID token from one.
+func mapper(name, kind string, config map[string]string) gocloak.ProtocolMapperRepresentation {
+	config["access.token.claim"], config["id.token.claim"] = "true", "false"
+	return gocloak.ProtocolMapperRepresentation{Name: &name, Protocol: new("openid-connect"), ProtocolMapper: &kind, Config: &config}
 }
 
 // matches reports whether have has everything that describe sets and that bears on access.
@@ -119,11 +162,12 @@ func matches(have, want *gocloak.Client) bool {
 			gocloak.PBool(c.Enabled), gocloak.PBool(c.ServiceAccountsEnabled), gocloak.PBool(c.PublicClient),
 			gocloak.PBool(c.StandardFlowEnabled), gocloak.PBool(c.ImplicitFlowEnabled), gocloak.PBool(c.DirectAccessGrantsEnabled))
 	}
-	mapper := (*want.ProtocolMappers)[0]
-	return settings(have) == settings(want) && includes(have.Attributes, *want.Attributes) && have.ProtocolMappers != nil &&
-		slices.ContainsFunc(*have.ProtocolMappers, func(held gocloak.ProtocolMapperRepresentation) bool {
-			return gocloak.PString(held.ProtocolMapper) == *mapper.ProtocolMapper && includes(held.Config, *mapper.Config)
+	lacks := func(wanted gocloak.ProtocolMapperRepresentation) bool {
+		return have.ProtocolMappers == nil || !slices.ContainsFunc(*have.ProtocolMappers, func(held gocloak.ProtocolMapperRepresentation) bool {
+			return gocloak.PString(held.ProtocolMapper) == *wanted.ProtocolMapper && includes(held.Config, *wanted.Config)
 		})
+	}
+	return settings(have) == settings(want) && includes(have.Attributes, *want.Attributes) && !slices.ContainsFunc(*want.ProtocolMappers, lacks)
 }
 
 func includes(have *map[string]string, want map[string]string) bool {

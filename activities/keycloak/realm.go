@@ -3,9 +3,6 @@ package keycloak
 
 import (
 	"context"
-	"encoding/base64"
-	"encoding/pem"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -18,7 +15,9 @@ import (
 	"github.com/windlass-dev/windlass/activities/internal/records"
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
 	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
+	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/credentials"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/rules/organization"
 	"github.com/windlass-dev/windlass/internal/store"
@@ -29,7 +28,9 @@ const (
 	installationMark = "windlass.dev/installation"
 	zoneMark         = "windlass.dev/zone"
 	ownerMark        = "windlass.dev/owner"
-	// digestMark holds a digest of the secret, so that a sweep sees a changed one without reading any Secret.
+	// rotationMark puts a client under the realm's rotation policy.
+	rotationMark = "windlass.dev/rotation"
+	// digestMark holds a digest of the client's access, so that a sweep sees a changed one without reading any Secret.
 	digestMark = "windlass.dev/digest"
 )
 
@@ -51,6 +52,10 @@ type realm struct {
 	name  string
 	site  api.Site
 	admin login
+	// takeOvers say what Windlass may use although it did not make it.
+	takeOvers []*adminv1.TakeOver
+	// revocations are all those of the environment.
+	revocations []*roverv1.Revocation
 }
 
 // findRealm returns a zone's realm, or nil if the Zone is gone. Its name is empty if nothing says what it is.
@@ -61,7 +66,8 @@ func findRealm(view *store.View, environment, zone string) (*realm, error) {
 	}
 	admin := site.Zone.Spec.IdentityProvider.Admin
 	password, err := view.Reveal(environment, admin.Password)
-	found := &realm{site: site, admin: login{api.KeycloakURL(site.Zone), admin.ClientID, admin.UserName, password}}
+	found := &realm{site: site, admin: login{api.KeycloakURL(site.Zone), admin.ClientID, admin.UserName, password}, takeOvers: takeOvers(view, site.Zone)}
+	found.revocations = store.List[roverv1.Revocation](view, environment, "", "")
 	if site.Provider != nil {
 		found.admin.url = site.Provider.Spec.AdminURL
 	}
@@ -99,7 +105,13 @@ func (a *Activities) EnsureRealm(ctx context.Context, plan api.ZonePlan) (api.Re
 				Realm: &r.name, Enabled: new(true), Attributes: &map[string]string{installationMark: a.Installation},
 			})
 		case err == nil && !a.marks(existing.Attributes):
-			err = object.Blocked("Keycloak has a realm %s that this Windlass did not make; remove it, or use an Environment with another spec.realmName", r.name).Halt()
+			facts.TakenOver, err = true, useForeignRealm(ctx, s, r)
+		}
+		if err == nil {
+			facts.Keys, err = signingKeys(ctx, s, r)
+		}
+		if err == nil && credentials.PolicyOf(r.site.Zone) != nil {
+			facts.SecretRotation, err = allowRotation(ctx, s, r)
 		}
 		return err
 	})
@@ -111,8 +123,7 @@ func (a *Activities) EnsureRealm(ctx context.Context, plan api.ZonePlan) (api.Re
 		publicURL += legacyPrefix
 	}
 	facts.Name, facts.AdminURL, facts.IssuerURL = r.name, r.admin.url, publicURL+"/realms/"+r.name
-	facts.PublicKey, err = a.publicKey(ctx, r)
-	return facts, err
+	return facts, nil
 }
 
 // locate returns the base URL at which Keycloak answers.
@@ -125,20 +136,7 @@ func (a *Activities) locate(ctx context.Context, url string) (string, error) {
 	return "", fmt.Errorf("there is no Keycloak at %s, with or without %s; check spec.identityProvider of the Zone", url, legacyPrefix)
 }
 
-// publicKey returns the realm's signing key in the PEM form that Kong asks for.
-func (a *Activities) publicKey(ctx context.Context, r *realm) (string, error) {
-	issuer, err := a.connect(r.admin.url).GetIssuer(ctx, r.name)
-	if err != nil {
-		return "", explain(err)
-	}
-	key, err := base64.StdEncoding.DecodeString(gocloak.PString(issuer.PublicKey))
-	if err != nil || len(key) == 0 {
-		return "", errors.New("the realm in Keycloak publishes no RSA key")
-	}
-	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: key})), nil
-}
-
-// RemoveRealm deletes a Zone's realm, or only the Zone's clients if another Zone has the same realm.
+// RemoveRealm deletes a Zone's realm, or only the Zone's clients if another Zone has the same realm or it was taken over.
 func (a *Activities) RemoveRealm(ctx context.Context, plan api.ZonePlan) error {
 	zone, shared := plan.Request.Ref, false
 	var r *realm
@@ -166,22 +164,29 @@ func (a *Activities) RemoveRealm(ctx context.Context, plan api.ZonePlan) error {
 
 func (a *Activities) removeFrom(ctx context.Context, s session, r *realm, shared bool) error {
 	existing, err := s.GetRealm(ctx, s.token, r.name)
-	if err != nil || !a.marks(existing.Attributes) {
+	if err != nil || !a.marks(existing.Attributes) && !r.takenOver() {
 		return ignoreAbsent(err)
 	}
-	if !shared {
-		return ignoreAbsent(s.DeleteRealm(ctx, s.token, r.name))
+	if !shared && a.marks(existing.Attributes) {
+		if guests, err := a.hostsGuests(ctx, s, r); err != nil {
+			return err
+		} else if !guests {
+			return ignoreAbsent(s.DeleteRealm(ctx, s.token, r.name))
+		}
 	}
 	clients, err := a.listClients(ctx, s, r)
 	if err != nil {
 		return err
 	}
 	for _, client := range clients {
-		if err := ignoreAbsent(s.DeleteClient(ctx, s.token, r.name, *client.ID)); err != nil {
+		if err := a.removeClient(ctx, s, r, client); err != nil {
 			return err
 		}
 	}
-	return nil
+	if shared {
+		return nil
+	}
+	return removePolicy(ctx, s, r)
 }
 
 func ignoreAbsent(err error) error {

@@ -2,14 +2,13 @@ package kong
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/google/uuid"
 
-	"github.com/windlass-dev/windlass/api/common"
 	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
+	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
@@ -28,12 +27,18 @@ func (b blueprint) zoneTag() string {
 
 func ownerTag(rover object.Ref) string { return ownerTagPrefix + rover.Namespace + ":" + rover.Name }
 
-// ownerOf returns the Rover that one of this zone's entities was made for.
+// ownerOf returns the Rover that one of this zone's entities was made for, or else the Zone or its EventConfig.
 func (b blueprint) ownerOf(e entity) (object.Ref, bool) {
 	if !slices.Contains(e.Tags, b.zoneTag()) {
 		return object.Ref{}, false
 	}
 	for _, tag := range e.Tags {
+		if tag == managedTag {
+			return object.Ref{Kind: "Zone", Namespace: b.environment, Name: b.zone}, true
+		}
+		if tag == eventsTag {
+			return api.EventConfigOf(b.environment, b.zone), true
+		}
 		if rest, isOwner := strings.CutPrefix(tag, ownerTagPrefix); isOwner {
 			namespace, name, _ := strings.Cut(rest, ":")
 			valid := names.Environment(namespace) == b.environment && names.Team(namespace) != "" && names.IsSlug(name)
@@ -57,80 +62,92 @@ func (b blueprint) name(route string) string {
 	return strings.Join([]string{"windlass", b.installation, b.environment, b.zone, route}, ".")
 }
 
-func (b blueprint) serviceKey(route string) *foreignKey {
-	return &foreignKey{b.id("service", b.name(route))}
+func (b blueprint) serviceKey(name string) *foreignKey { return &foreignKey{b.id("service", name)} }
+func (b blueprint) routeKey(name string) *foreignKey   { return &foreignKey{b.id("route", name)} }
+
+func (b blueprint) consumerKey(homeZone, clientID string) *foreignKey {
+	return &foreignKey{b.id("consumer", names.Caller(b.environment, homeZone, clientID))}
 }
 
-func (b blueprint) consumerKey(clientID string) *foreignKey {
-	return &foreignKey{b.id("consumer", names.Caller(b.environment, b.zone, clientID))}
-}
+// scope says which calls a plugin runs for. The empty one is global.
+type scope struct{ service, route, consumer *foreignKey }
 
-func (b blueprint) plugin(name string, config json.RawMessage, tags []string, service, consumer *foreignKey) entity {
+func (b blueprint) plugin(name string, config json.RawMessage, tags []string, on scope) entity {
 	return entity{
-		kind: plugins, ID: b.id("plugin", name, service.id(), consumer.id()), Name: name, Tags: tags, Enabled: new(true),
-		Service: service, Consumer: consumer, Protocols: []string{"grpc", "grpcs", "http", "https"}, Config: config,
+		kind: plugins, ID: b.id("plugin", name, on.service.id()+on.route.id(), on.consumer.id()), Name: name, Tags: tags, Enabled: new(true),
+		Service: on.service, Route: on.route, Consumer: on.consumer, Protocols: []string{"grpc", "grpcs", "http", "https"}, Config: config,
 	}
 }
 
-// route puts the plugins on the service, where they can be in place before the route and outlast it.
-// The acl comes last: under a global guard it is what opens the route, and by then the rest must hold.
-func (b blueprint) route(record *gatewayv1.Route) ([]entity, error) {
-	upstream, err := api.ParseEndpoint(record.Spec.Upstream)
-	if err != nil {
-		return nil, object.Invalid("upstream: %v", err).Halt()
+func (b blueprint) consumer(spec gatewayv1.ConsumerSpec, tags []string) []entity {
+	consumer := b.consumerKey(spec.HomeZone, spec.Name)
+	entities := []entity{{kind: consumers, ID: consumer.ID, Tags: tags, Username: names.Caller(b.environment, spec.HomeZone, spec.Name)}}
+	for _, issuer := range spec.Issuers {
+		for _, key := range issuer.Keys {
+			claim := names.Caller(b.environment, issuer.Zone, spec.Name) + key.Suffix
+			entities = append(entities, entity{
+				kind: credentials, ID: b.id("jwt", claim), Tags: tags, Consumer: consumer, Key: claim, Algorithm: key.Algorithm, PublicKey: key.PublicKey,
+			})
+		}
 	}
-	if strings.Contains(upstream.Host, ":") {
-		upstream.Host = "[" + upstream.Host + "]"
+	if restrictions := spec.IPRestrictions; len(restrictions.Allow)+len(restrictions.Deny) > 0 {
+		entities = append(entities, b.fence(restrictions, tags, scope{consumer: consumer}))
 	}
-	var paths []string
-	for _, path := range record.Spec.Paths {
-		// A bare prefix would let /a/v1 catch /a/v10.
-		paths = append(paths, path+"/", "~"+regexp.QuoteMeta(path)+"$")
-	}
-	name, service, tags := b.name(record.Name), b.serviceKey(record.Name), b.tags(record)
-	return []entity{
-		{
-			kind: services, ID: service.ID, Name: name, Tags: tags, Enabled: new(true),
-			Protocol: upstream.Scheme, Host: upstream.Host, Port: upstream.Port, Path: upstream.Path,
-		},
-		b.plugin(jwtPlugin, verifyTokens(), tags, service, nil),
-		b.plugin(headersPlugin, rewriteHeaders(nil), tags, service, nil),
-		b.plugin(aclPlugin, allowGroup(name), tags, service, nil),
-		{
-			kind: routes, ID: b.id("route", name), Name: name, Tags: tags, Service: service,
-			Protocols: []string{"http", "https"}, Hosts: record.Spec.Hostnames, Paths: paths, StripPath: true,
-		},
-	}, nil
+	return entities
 }
 
-func (b blueprint) consumer(record *gatewayv1.Consumer) []entity {
-	caller, consumer, tags := names.Caller(b.environment, b.zone, record.Spec.Name), b.consumerKey(record.Spec.Name), b.tags(record)
-	return []entity{
-		{kind: consumers, ID: consumer.ID, Tags: tags, Username: caller},
-		{kind: credentials, ID: b.id("jwt", caller), Tags: tags, Consumer: consumer, Key: caller, Algorithm: "RS256", PublicKey: record.Spec.PublicKey},
-	}
-}
-
-// grant returns the consumer's membership of the route's group last, after the plugin that carries its scopes.
-func (b blueprint) grant(record *gatewayv1.ConsumeRoute) []entity {
-	consumer, tags := b.consumerKey(record.Spec.ConsumerName), b.tags(record)
+// grant returns the consumer's memberships last, after the plugins that shape its calls.
+func (d *draft) grant(record *gatewayv1.ConsumeRoute, route *gatewayv1.Route) []entity {
+	spec, name, tags := record.Spec, d.name(route.Name), d.tags(record)
+	consumer := d.consumerKey(spec.HomeZone, spec.ConsumerName)
 	var entities []entity
-	if scopes := record.Spec.Scopes; len(scopes) > 0 {
-		entities = append(entities, b.plugin(headersPlugin, rewriteHeaders(scopes), tags, b.serviceKey(record.Spec.Route.Name), consumer))
+	var ownCredentials string
+	served := route.Spec.Backend != nil && (spec.Hop || route.Spec.Type == gatewayv1.RoutePrimary)
+	if served && (len(spec.Scopes)+len(spec.Headers.Add)+len(spec.Headers.Remove) > 0 || spec.Authorization != nil) {
+		rewrite := d.rewrite(route.Spec.Backend, spec, tags, scope{service: d.serviceKey(name), consumer: consumer})
+		entities = append(entities, rewrite)
+		// Until a worker has this plugin it runs the service's own, which sends the provider's credentials.
+		if spec.Authorization != nil && route.Spec.Backend.Authorization != nil {
+			ownCredentials = rewrite.ID
+		}
 	}
-	return append(entities, entity{kind: grants, ID: b.grantID(record.Spec.ConsumerName, record.Spec.Route), Tags: tags, Consumer: consumer, Group: b.name(record.Spec.Route.Name)})
+	if limits := route.Spec.ConsumerLimits; spec.Entry && limits != nil {
+		for _, override := range limits.Overrides {
+			if override.Consumer == spec.ConsumerName {
+				entities = append(entities, d.limit("consumer", override.Limits, roverv1.RateLimitOptions{}, tags, scope{route: d.routeKey(name), consumer: consumer}))
+			}
+		}
+	}
+	for _, group := range d.groups(spec) {
+		membership := d.membership(consumer, group, tags)
+		membership.after = ownCredentials
+		entities = append(entities, membership)
+	}
+	return entities
 }
 
-func (b blueprint) grantID(clientID string, route common.ObjectRef) string {
-	return b.id("acl", b.name(route.Name), clientID)
+func (b blueprint) groups(grant gatewayv1.ConsumeRouteSpec) []string {
+	var groups []string
+	if grant.Entry {
+		groups = append(groups, b.name(grant.Route.Name))
+	}
+	if grant.Hop {
+		groups = append(groups, b.name(grant.Route.Name)+hopSuffix)
+	}
+	return groups
+}
+
+func (b blueprint) membership(consumer *foreignKey, group string, tags []string) entity {
+	return entity{kind: grants, ID: b.id("acl", group, consumer.ID), Tags: tags, Consumer: consumer, Group: group}
 }
 
 // guard closes every route that has no acl of its own, by asking for a group that nobody has.
 func (b blueprint) guard() []entity {
 	tags := []string{b.installationTag(), b.guardTag()}
 	return []entity{
-		b.plugin(jwtPlugin, verifyTokens(), tags, nil, nil),
-		b.plugin(aclPlugin, allowGroup(b.nobody()), tags, nil, nil),
+		b.plugin(beforePlugin, runScript(strictHeaders), tags, scope{}),
+		b.plugin(jwtPlugin, verifyTokens(), tags, scope{}),
+		b.plugin(aclPlugin, allowGroups(b.nobody()), tags, scope{}),
 	}
 }
 

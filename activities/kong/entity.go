@@ -1,6 +1,7 @@
 package kong
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -16,18 +17,24 @@ const (
 	plugins     kind = "plugins"
 	grants      kind = "acls"
 	routes      kind = "routes"
+	pools       kind = "upstreams"
+	targets     kind = "targets"
 )
 
 // entity is any Kong entity, with only the fields that Windlass answers for. Two entities are in line if
 // these are equal, so Kong's defaults and timestamps cause no writes.
 type entity struct {
 	kind kind
+	// confidential marks an entity that holds a secret, which Kong's complaints might repeat.
+	confidential bool
+	// after is the id of a plugin without which a grant must not work.
+	after string
 
 	ID        string   `json:"id"`
 	Name      string   `json:"name,omitempty"`
 	Tags      []string `json:"tags,omitempty"`
 	Enabled   *bool    `json:"enabled,omitempty"`
-	CreatedAt int64    `json:"created_at,omitempty"`
+	CreatedAt float64  `json:"created_at,omitempty"`
 
 	Service  *foreignKey `json:"service,omitempty"`
 	Route    *foreignKey `json:"route,omitempty"`
@@ -38,6 +45,8 @@ type entity struct {
 	Host     string `json:"host,omitempty"`
 	Port     int    `json:"port,omitempty"`
 	Path     string `json:"path,omitempty"`
+	// Retries is compared only where Windlass sets it.
+	Retries *int `json:"retries,omitempty"`
 
 	// Of a route; a plugin has protocols too.
 	Protocols    []string            `json:"protocols,omitempty"`
@@ -47,6 +56,8 @@ type entity struct {
 	Headers      map[string][]string `json:"headers,omitempty"`
 	StripPath    bool                `json:"strip_path,omitempty"`
 	PreserveHost bool                `json:"preserve_host,omitempty"`
+	// ResponseBuffering is compared only where Windlass sets it.
+	ResponseBuffering *bool `json:"response_buffering,omitempty"`
 
 	// Of a consumer, its credential and its grants.
 	Username  string `json:"username,omitempty"`
@@ -54,6 +65,12 @@ type entity struct {
 	Algorithm string `json:"algorithm,omitempty"`
 	PublicKey string `json:"rsa_public_key,omitempty"`
 	Group     string `json:"group,omitempty"`
+
+	// Of a pool, which has an Algorithm too, and its targets.
+	Checks *healthChecks `json:"healthchecks,omitempty"`
+	Pool   *foreignKey   `json:"upstream,omitempty"`
+	Target string        `json:"target,omitempty"`
+	Weight int           `json:"weight,omitempty"`
 
 	// Of a plugin. It stays raw until it is known to be one of ours: other plugins use the same keys differently.
 	Config json.RawMessage `json:"config,omitempty"`
@@ -71,7 +88,15 @@ func (k *foreignKey) id() string {
 }
 
 // matches reports whether what Kong holds is what is wanted.
-func (e entity) matches(wanted entity) bool { return e.essence() == wanted.essence() }
+func (e entity) matches(wanted entity) bool {
+	if wanted.Retries == nil {
+		e.Retries = nil
+	}
+	if wanted.ResponseBuffering == nil {
+		e.ResponseBuffering = nil
+	}
+	return e.essence() == wanted.essence()
+}
 
 func (e entity) essence() string {
 	e.CreatedAt = 0
@@ -90,9 +115,21 @@ func (e entity) path() string {
 		return "/consumers/" + e.Consumer.id() + "/jwt/" + e.ID
 	case grants:
 		return "/consumers/" + e.Consumer.id() + "/acls/" + e.ID
+	case targets:
+		return targetsOf(e.Pool.id()) + "/" + e.ID
 	default:
 		return "/" + string(e.kind) + "/" + e.ID
 	}
+}
+
+func targetsOf(pool string) string { return "/upstreams/" + pool + "/targets" }
+
+// subject is what an entity stands or falls with.
+func (e entity) subject() string {
+	if e.kind == services || e.kind == consumers || e.kind == pools {
+		return e.ID
+	}
+	return cmp.Or(e.Service.id(), e.Route.id(), e.Pool.id()) + e.Consumer.id()
 }
 
 func encode[T any](value T) json.RawMessage {

@@ -1,20 +1,25 @@
 package kong
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
+	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 )
 
-// The plugins that guard a route.
+// The plugins that Windlass sets up. All are bundled with Kong.
 const (
 	jwtPlugin     = "jwt"
 	aclPlugin     = "acl"
 	headersPlugin = "request-transformer"
+	limitPlugin   = "rate-limiting"
+	fencePlugin   = "ip-restriction"
+	answerPlugin  = "request-termination"
+	beforePlugin  = "pre-function"
+	afterPlugin   = "post-function"
 )
-
-const scopesHeader = "x-scopes"
 
 type jwtSettings struct {
 	KeyClaimName   string   `json:"key_claim_name"`
@@ -28,7 +33,7 @@ type jwtSettings struct {
 }
 
 type aclSettings struct {
-	Allow            []string `json:"allow"`
+	Allow            []string `json:"allow,omitempty"`
 	Deny             []string `json:"deny,omitempty"`
 	HideGroupsHeader bool     `json:"hide_groups_header"`
 }
@@ -45,42 +50,71 @@ type headerList struct {
 	Headers []string `json:"headers,omitempty"`
 }
 
+type limitSettings struct {
+	roverv1.Limits
+	LimitBy           string        `json:"limit_by"`
+	Policy            string        `json:"policy"`
+	FaultTolerant     bool          `json:"fault_tolerant"`
+	HideClientHeaders bool          `json:"hide_client_headers"`
+	Redis             redisSettings `json:"redis"`
+}
+
+type redisSettings struct {
+	Host     string `json:"host,omitempty"`
+	Port     int32  `json:"port"`
+	Password string `json:"password,omitempty"`
+	TLS      bool   `json:"ssl"`
+}
+
+type answerSettings struct {
+	Status  int    `json:"status_code"`
+	Message string `json:"message"`
+}
+
+type scriptSettings struct {
+	Access []string `json:"access"`
+}
+
 // verifyTokens takes tokens from the Authorization header alone, so that removing it hides them all.
-func verifyTokens() json.RawMessage {
+func verifyTokens() json.RawMessage { return readTokens([]string{"authorization"}, nil) }
+
+// admitAnyone looks for no token, and takes every caller for the same consumer.
+func admitAnyone(anonymous *foreignKey) json.RawMessage { return readTokens([]string{}, anonymous) }
+
+func readTokens(headers []string, anonymous *foreignKey) json.RawMessage {
 	return encode(jwtSettings{
 		KeyClaimName: api.CallerClaim, ClaimsToVerify: []string{"exp"}, RunOnPreflight: true,
-		HeaderNames: []string{"authorization"}, URIParamNames: []string{}, CookieNames: []string{},
+		HeaderNames: headers, URIParamNames: []string{}, CookieNames: []string{}, Anonymous: anonymous.id(),
 	})
 }
 
-func allowGroup(group string) json.RawMessage {
-	return encode(aclSettings{Allow: []string{group}, HideGroupsHeader: true})
+func allowGroups(groups ...string) json.RawMessage {
+	return encode(aclSettings{Allow: groups, HideGroupsHeader: true})
 }
 
-// rewriteHeaders keeps the caller's token from the upstream, which could replay it, and drops headers
-// by which a caller could pose as the gateway. Many servers read an underscore as a dash.
-func rewriteHeaders(scopes []string) json.RawMessage {
-	settings := headersSettings{Remove: headerList{[]string{"authorization", scopesHeader, "x-consumer-groups"}}}
-	for _, name := range []string{scopesHeader, "x-consumer-groups", "x-consumer-username", "x-consumer-id", "x-credential-identifier"} {
-		settings.Remove.Headers = append(settings.Remove.Headers, spellings(name)[1:]...)
-	}
-	if len(scopes) > 0 {
-		settings.Add.Headers = []string{scopesHeader + ":" + strings.Join(scopes, " ")}
-	}
-	return encode(settings)
+func runScript(lua string) json.RawMessage { return encode(scriptSettings{[]string{lua}}) }
+
+func (b blueprint) fence(restrictions roverv1.IPRestrictions, tags []string, on scope) entity {
+	plugin := b.plugin(fencePlugin, encode(restrictions), tags, on)
+	plugin.Protocols = []string{"http", "https", "tcp", "tls", "grpc", "grpcs"}
+	return plugin
 }
 
-// spellings returns name, and then name with any of its dashes as underscores.
-func spellings(name string) []string {
-	first, rest, found := strings.Cut(name, "-")
-	if !found {
-		return []string{name}
+// limit counts in the Zone's Redis, or in each Kong node while there is none or its password is missing.
+func (d *draft) limit(by string, limits roverv1.Limits, options roverv1.RateLimitOptions, tags []string, on scope) entity {
+	const redisPort = 6379
+	settings := limitSettings{
+		Limits: limits, LimitBy: by, Policy: "local", Redis: redisSettings{Port: redisPort},
+		FaultTolerant: options.FaultTolerant == nil || *options.FaultTolerant, HideClientHeaders: options.HideClientHeaders,
 	}
-	var all []string
-	for _, ending := range spellings(rest) {
-		all = append(all, first+"-"+ending, first+"_"+ending)
+	if redis := d.site.Zone.Spec.Redis; redis != nil {
+		if password, err := d.redisPassword(); err == nil {
+			settings.Policy, settings.Redis = "redis", redisSettings{strings.ToLower(redis.Host), cmp.Or(redis.Port, redisPort), password, redis.EnableTLS}
+		}
 	}
-	return all
+	plugin := d.plugin(limitPlugin, encode(settings), tags, on)
+	plugin.confidential = settings.Redis.Password != ""
+	return plugin
 }
 
 // knownSettings cuts a plugin's configuration down to the settings that Windlass makes.
@@ -92,6 +126,14 @@ func knownSettings(plugin string, config json.RawMessage) json.RawMessage {
 		return through[aclSettings](config)
 	case headersPlugin:
 		return through[headersSettings](config)
+	case limitPlugin:
+		return through[limitSettings](config)
+	case fencePlugin:
+		return through[roverv1.IPRestrictions](config)
+	case answerPlugin:
+		return through[answerSettings](config)
+	case beforePlugin, afterPlugin:
+		return through[scriptSettings](config)
 	default:
 		return config
 	}

@@ -20,7 +20,7 @@ func (a *Activities) GuardGateway(ctx context.Context, task api.ZoneTask) (api.P
 	address := g.site.Zone.Spec.Gateway.Admin.URL
 	if address != g.site.KongURL() {
 		g.site.Gateway = nil
-		if g.admin, err = dial(address, a.HTTP); err != nil {
+		if g.admin, err = dial(address, g.http); err != nil {
 			return api.Progress{}, err
 		}
 	}
@@ -106,7 +106,7 @@ func (a *Activities) ClearGateway(ctx context.Context, task api.ZoneTask) (api.P
 }
 
 func (a *Activities) clear(ctx context.Context, g *gateway, task api.ZoneTask) (api.Progress, error) {
-	have, err := g.list(ctx, []string{g.zoneTag()}, services, consumers, routes)
+	have, err := g.list(ctx, []string{g.zoneTag()}, services, consumers, routes, grants, pools)
 	if err != nil {
 		return api.Progress{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/windlass-dev/windlass/activities/internal/records"
 	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
+	"github.com/windlass-dev/windlass/internal/rules/approval"
 	"github.com/windlass-dev/windlass/internal/rules/delivery"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/store"
@@ -25,7 +26,7 @@ func (d *Delivery) SettleProfile(ctx context.Context, request object.Request) er
 		// Anybody can put the owner's label on a binding, so only those in the Profile's namespace count.
 		bindings := slices.DeleteFunc(store.Owned[deliveryv1.ReleaseBinding](view, ref), func(b *deliveryv1.ReleaseBinding) bool { return b.Namespace != ref.Namespace })
 		if !object.Present(profile) {
-			if err := view.Sync(ref, object.Objects(delivery.OnlyAsking(nil, approvals)), &deliveryv1.ReleaseBinding{}); err != nil {
+			if err := view.Sync(ref, object.Objects(approval.OnlyAsking(nil, approvals)), &deliveryv1.ReleaseBinding{}); err != nil {
 				return err
 			}
 			if err := view.Sync(ref, nil, &deliveryv1.Rollout{}); err != nil || profile == nil {
@@ -115,7 +116,7 @@ func (d *Delivery) AdvanceRollout(ctx context.Context, request object.Request) (
 			Approvals: store.Owned[approvalv1.Approval](view, ref), Now: time.Now().Truncate(time.Second),
 		}
 		if world.Rollout == nil || !object.Present(world.Profile) || world.Profile.Spec.Rollout == nil {
-			return delivery.RolloutState{}, view.Sync(ref, object.Objects(delivery.OnlyAsking(nil, world.Approvals)))
+			return delivery.RolloutState{}, view.Sync(ref, object.Objects(approval.OnlyAsking(nil, world.Approvals)))
 		}
 		grants := records.Grants(view)
 		latest, verdict := latestRevision(view, world.Profile, grants)
@@ -123,7 +124,7 @@ func (d *Delivery) AdvanceRollout(ctx context.Context, request object.Request) (
 		world.Targets = delivery.Selected(world.Profile, reachableTargets(view, world.Profile, grants), grants)
 
 		move := delivery.Advance(world)
-		if err := view.Sync(ref, object.Objects(delivery.OnlyAsking(move.Gate, world.Approvals))); err != nil {
+		if err := view.Sync(ref, object.Objects(approval.OnlyAsking(move.Gate, world.Approvals))); err != nil {
 			return move.State, err
 		}
 		if equality.Semantic.DeepEqual(world.Rollout.Spec, move.Rollout.Spec) {

@@ -18,13 +18,13 @@ func (d *Delivery) PlanTarget(ctx context.Context, task delivery.TargetTask) (de
 		view = view.Everywhere()
 		world := records.TargetWorld(view, task.Request.Ref, task.Obstacles)
 		if !object.Present(world.Target) {
-			return delivery.TargetWork{Retire: world.Published != nil, BestEffort: world.Target == nil || object.Abandoned(world.Target)}, nil
+			return delivery.TargetWork{Retire: world.Record != nil, BestEffort: world.Target == nil || object.Abandoned(world.Target)}, nil
 		}
 		plan, current := delivery.PlanTarget(world), world.Current()
-		work := delivery.TargetWork{Unrendered: records.Unrendered(view, plan), Publish: plan.Outdated(current)}
+		work := delivery.TargetWork{Unrendered: records.Unrendered(view, plan), Publish: plan.Outdated(current) || world.Pushing() != nil}
 		if plan.Bootstrap != nil && !work.Publish {
 			// The chart may be the same while its record is not: a binding has been renamed, or old charts are due.
-			work.Publish = current.Spec.Uncollected != "" || current.Spec.Registry != plan.Bootstrap.Spec.Registry ||
+			work.Publish = current.Spec.Uncollected != "" || delivery.KeepsTooMany(current.Spec, world.Registry.Spec) || current.Spec.Registry != plan.Bootstrap.Spec.Registry ||
 				!equality.Semantic.DeepEqual(current.Spec.Releases, plan.Bootstrap.Spec.Releases)
 		}
 		return work, nil
@@ -39,6 +39,9 @@ func (d *Delivery) ReportTarget(ctx context.Context, task delivery.TargetTask) (
 		world := records.TargetWorld(view, ref, task.Obstacles)
 		target := world.Target
 		if !object.Present(target) {
+			if world.Record != nil && !task.Retired {
+				return true, nil
+			}
 			if err := view.Sync(ref, nil, &deliveryv1.RenderTask{}, &deliveryv1.DeploymentReport{}); err != nil || target == nil {
 				return false, err
 			}

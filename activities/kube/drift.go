@@ -47,10 +47,13 @@ func (a *API) ListZones(ctx context.Context) ([]object.Request, error) {
 func (a *API) TriageDrift(ctx context.Context, drift api.Drift) ([]object.Ref, error) {
 	return store.Compute(ctx, a.Store, drift.Zone, func(view *store.View) ([]object.Ref, error) {
 		zone := store.Get[adminv1.Zone](view, drift.Zone.Namespace, drift.Zone.Name)
-		if zone == nil {
+		if zone == nil || view.Hold(drift.Zone.Ref, "") != nil {
 			return nil, nil
 		}
-		living, orphans := triage(view, zone, drift.Owners)
+		living, orphans := triage(view, zone, drift)
+		if err := recordStrayClients(view, zone.Name, living); err != nil {
+			return nil, err
+		}
 		var err error
 		held := 0
 		if limit := zone.Spec.MaxOrphanRemovals; limit != nil && len(orphans) > int(*limit) {
@@ -66,14 +69,14 @@ func (a *API) TriageDrift(ctx context.Context, drift api.Drift) ([]object.Ref, e
 	})
 }
 
-// triage leaves out objects that are being worked on: they differ for now, and a signal would only make
-// a slow step start over. It adds Rovers that have vanished from under their records.
-func triage(view *store.View, zone *adminv1.Zone, drifted []object.Ref) (living, orphans []object.Ref) {
+// triage leaves out objects that are being worked on, or just were: they differ for now, and a signal would only make
+// a slow step start over, or add to a burst. It adds Rovers that have vanished from under their records.
+func triage(view *store.View, zone *adminv1.Zone, drift api.Drift) (living, orphans []object.Ref) {
 	suspects := map[object.Ref]bool{}
 	for _, application := range tenantsOf(view, zone) {
 		suspects[object.RefTo("Rover", application)] = false
 	}
-	for _, ref := range drifted {
+	for _, ref := range drift.Owners {
 		suspects[ref] = true
 	}
 	for _, ref := range slices.SortedFunc(maps.Keys(suspects), func(a, b object.Ref) int { return strings.Compare(a.String(), b.String()) }) {
@@ -81,6 +84,11 @@ func triage(view *store.View, zone *adminv1.Zone, drifted []object.Ref) (living,
 			continue
 		}
 		var owner object.Reconciled = zone
+		if ref.Kind == "Team" || ref.Kind == "EventConfig" {
+			if found, exists := view.Find(ref).(object.Reconciled); exists {
+				owner = found
+			}
+		}
 		if ref.Kind == "Rover" {
 			rover := store.Get[roverv1.Rover](view, ref.Namespace, ref.Name)
 			if rover == nil {
@@ -91,7 +99,7 @@ func triage(view *store.View, zone *adminv1.Zone, drifted []object.Ref) (living,
 			}
 			owner = rover
 		}
-		if suspects[ref] && !object.Working(owner) {
+		if suspects[ref] && !object.Working(owner) && !drift.Predates(owner) {
 			living = append(living, ref)
 		}
 	}

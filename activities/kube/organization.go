@@ -1,22 +1,26 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	"github.com/windlass-dev/windlass/activities/internal/records"
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
 	"github.com/windlass-dev/windlass/api/common"
+	notificationv1 "github.com/windlass-dev/windlass/api/notification/v1"
 	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
+	"github.com/windlass-dev/windlass/internal/rules/credentials"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/rules/organization"
 	"github.com/windlass-dev/windlass/internal/scheme"
 	"github.com/windlass-dev/windlass/internal/store"
 )
 
-// Organization holds the activities for Environments, Groups and Teams. These touch nothing but
-// Kubernetes, so one activity makes a whole pass.
+// Organization holds the activities for Environments, Groups and Teams. Apart from a Team's token
+// these touch nothing but Kubernetes, so one activity makes a whole pass.
 type Organization struct{ Store *store.Store }
 
 // SettleEnvironment reports on an Environment, or takes it down with all it holds.
@@ -54,11 +58,16 @@ func (o *Organization) SettleGroup(ctx context.Context, request object.Request) 
 	})
 }
 
-// SettleTeam gives a Team its namespace and rights, or takes them away.
-func (o *Organization) SettleTeam(ctx context.Context, request object.Request) error {
-	return o.Store.With(ctx, request, func(view *store.View) error {
+// SettleTeam gives a Team its namespace, rights and token, or takes them away. If the plan lists zones,
+// their Keycloaks must follow first, and ReportTeam ends the pass.
+func (o *Organization) SettleTeam(ctx context.Context, request object.Request) (plan credentials.TeamPlan, _ error) {
+	err := o.Store.With(ctx, request, func(view *store.View) (err error) {
 		team := store.Get[organizationv1.Team](view, request.Namespace, request.Name)
 		if !object.Present(team) {
+			if plan, err = planToken(view, request.Ref, nil); err != nil || len(plan.Zones) > 0 {
+				plan.BestEffort = team != nil && object.Abandoned(team)
+				return err
+			}
 			return removeTeam(view, request.Ref, team)
 		}
 		if err := requireEnvironment(view, request.Ref); err != nil {
@@ -74,11 +83,38 @@ func (o *Organization) SettleTeam(ctx context.Context, request object.Request) e
 		if err := view.Sync(request.Ref, object.Objects(organization.RoleBindings(team))); err != nil {
 			return err
 		}
-		return view.SetStatus(team, func() {
-			team.Status.Namespace = namespace
-			object.Provisioned("the team works in namespace %s", namespace).Apply(team)
-		})
+		if err := informTeam(view, request.Ref, team); err != nil {
+			return err
+		}
+		if plan, err = planToken(view, request.Ref, team); err != nil || len(plan.Zones) > 0 {
+			plan.Generation = team.Generation
+			return err
+		}
+		return concludeTeam(view, team, plan.Obstacle)
 	})
+	return plan, err
+}
+
+func concludeTeam(view *store.View, team *organizationv1.Team, obstacle *object.Verdict) error {
+	return view.SetStatus(team, func() {
+		team.Status.Namespace, team.Status.MembersDigest = organization.Namespace(team), organization.MembersDigest(team)
+		cmp.Or(obstacle, new(object.Provisioned("the team works in namespace %s", team.Status.Namespace))).Apply(team)
+	})
+}
+
+// informTeam keeps a team's mail channel, if the Environment has a mail server, and tells the team what is new.
+func informTeam(view *store.View, ref object.Ref, team *organizationv1.Team) error {
+	var channels []object.Object
+	stored := store.Get[notificationv1.NotificationChannel](view, organization.Namespace(team), organization.MailChannelName(team))
+	environment := store.Get[adminv1.Environment](view, team.Namespace, team.Namespace)
+	// A team that has made a channel of that name itself keeps it.
+	if environment != nil && environment.Spec.Notifications.SMTP != nil && (stored == nil || ref.Owns(stored)) {
+		channels = append(channels, organization.MailChannel(team, stored))
+	}
+	if err := view.Sync(ref, channels, &notificationv1.NotificationChannel{}); err != nil {
+		return err
+	}
+	return records.Notify(view, organization.News(team)...)
 }
 
 // removeTeam leaves the namespace alone if the Team is gone already: somebody took off the finalizer to keep it.

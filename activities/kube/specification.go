@@ -5,6 +5,7 @@ import (
 
 	apiv1 "github.com/windlass-dev/windlass/api/api/v1"
 	"github.com/windlass-dev/windlass/api/common"
+	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/object"
@@ -28,7 +29,7 @@ func (a *API) SettleSpecification(ctx context.Context, request object.Request) e
 		if claim == nil {
 			return object.Invalid("%v", findings.Errors.ToAggregate()).Halt()
 		}
-		verdict, err := stake(view, request.Ref, claim)
+		verdict, err := stakeIfAllowed(view, request.Ref, claim)
 		if err != nil {
 			return err
 		}
@@ -37,6 +38,23 @@ func (a *API) SettleSpecification(ctx context.Context, request object.Request) e
 			verdict.Apply(specification)
 		})
 	})
+}
+
+// stakeIfAllowed keeps an API that its category forbids from taking a path. One that holds its path keeps
+// it, so that no other team can step in while the rules are being put right.
+func stakeIfAllowed(view *store.View, owner object.Ref, claim *apiv1.Api) (object.Verdict, error) {
+	allowed := object.Provisioned("")
+	if team := store.Get[organizationv1.Team](view, claim.Namespace, claim.Spec.Team); team != nil {
+		allowed = api.Categories(store.All[apiv1.ApiCategory](view)).MayOffer(team, claim)
+	}
+	if allowed.OK() {
+		return stake(view, owner, claim)
+	}
+	var kept []object.Object
+	if held := store.Get[apiv1.Api](view, claim.Namespace, claim.Name); held != nil && owner.Owns(held) && held.Spec.Active {
+		claim.Spec.Active, kept = true, []object.Object{claim}
+	}
+	return allowed, view.Sync(owner, kept, &apiv1.Api{})
 }
 
 // stake takes a path in two steps. Creating the Api settles a race for the same path. Looking for nested

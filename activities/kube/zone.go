@@ -13,6 +13,7 @@ import (
 	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
 	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/credentials"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/store"
@@ -37,14 +38,15 @@ func (a *API) PlanZone(ctx context.Context, request object.Request) (api.ZonePla
 			return plan, nil
 		}
 		plan.SetUp = true
+		// A pass without marks follows drift, which may be a route that the status has forgotten.
+		plan.ManagedRoutes = len(api.ManagedRoutes(zone))+len(zone.Status.ManagedRoutes) > 0 || len(request.Seen) == 0
 		if err := requireEnvironment(view, request.Ref); err != nil {
 			return plan, err
 		}
 		if err := ensureNamespace(view, request.Ref, api.ZoneNamespace(zone), map[string]string{common.ZoneLabel: zone.Name}); err != nil {
 			return plan, err
 		}
-		secretName, _, _ := object.SecretReference(zone.Spec.IdentityProvider.Admin.Password)
-		return plan, holdSecret(view, request.Ref, secretName)
+		return plan, holdSecrets(view, request.Ref, api.LoginSecrets(zone))
 	})
 }
 
@@ -55,11 +57,11 @@ func tenantsOf(view *store.View, zone *adminv1.Zone) []*applicationv1.Applicatio
 	})
 }
 
-// holdSecret keeps the named Secret, and no other, until the zone no longer needs it to clean up.
-func holdSecret(view *store.View, zone object.Ref, name string) error {
+// holdSecrets keeps the named Secrets, and no others, until the zone no longer needs them to clean up.
+func holdSecrets(view *store.View, zone object.Ref, held []string) error {
 	finalizer := "zone.windlass.dev/" + zone.Name
 	for _, secret := range store.List[corev1.Secret](view, zone.Namespace, "", "") {
-		needed := secret.Name == name
+		needed := slices.Contains(held, secret.Name)
 		if needed && object.Deleting(secret) {
 			continue
 		}
@@ -87,6 +89,11 @@ func (a *API) RecordGateway(ctx context.Context, plan api.ZonePlan) error {
 		owner := plan.Request.Ref
 		gateway := &gatewayv1.Gateway{ObjectMeta: owner.Derive(api.ZoneNamespace(site.Zone), owner.Name), Spec: api.Listeners(site.Zone)}
 		gateway.Spec.Guarded = site.Zone.Spec.Gateway.Dedicated
+		if name := api.RedisSecret(site.Zone); name != "" {
+			if secret := store.Get[corev1.Secret](view, owner.Namespace, name); secret != nil {
+				gateway.Spec.RedisVersion = secret.ResourceVersion
+			}
+		}
 		return view.Sync(owner, []object.Object{gateway})
 	})
 }
@@ -102,7 +109,7 @@ func (a *API) RecordRealm(ctx context.Context, facts api.RealmFacts) error {
 			},
 			&identityv1.Realm{
 				ObjectMeta: owner.Derive(namespace, owner.Name),
-				Spec:       identityv1.RealmSpec{Name: facts.Name, IssuerURL: facts.IssuerURL, PublicKey: facts.PublicKey},
+				Spec:       identityv1.RealmSpec{Name: facts.Name, IssuerURL: facts.IssuerURL, Keys: facts.Keys, SecretRotation: facts.SecretRotation, TakenOver: facts.TakenOver},
 			},
 		})
 	})
@@ -115,10 +122,27 @@ func (a *API) ReportZone(ctx context.Context, plan api.ZonePlan) error {
 		if site.Gateway == nil || site.Realm == nil {
 			return nil // Their deletion has signalled the next pass.
 		}
+		verdict := object.Provisioned("Kong and Keycloak are ready")
+		if credentials.PolicyOf(zone) != nil && !site.Realm.Spec.SecretRotation {
+			verdict = object.Blocked("Keycloak lacks the feature client-secret-rotation, so no secret can have a grace period; build it with " +
+				"--features=client-secret-rotation, or turn spec.identityProvider.secretRotation off. All else works")
+		}
+		if redis := zone.Spec.Redis; redis != nil {
+			if _, err := view.Reveal(zone.Namespace, redis.Password); err != nil {
+				verdict = object.Blocked("%v. Until then each Kong node counts calls by itself, without Redis", err)
+			}
+		}
+		if !api.TakesTeamTokens(zone, store.Get[adminv1.Environment](view, zone.Namespace, zone.Namespace)) {
+			verdict = object.Blocked("TeamAPI routes take only team tokens that this Zone issues; set spec.teamTokens.zone of the Environment to %s. All else works", zone.Name)
+		}
 		return view.SetStatus(zone, func() {
+			zone.Status.ManagedRoutes = nil
+			for _, route := range api.ManagedRoutes(zone) {
+				zone.Status.ManagedRoutes = append(zone.Status.ManagedRoutes, site.Gateway.Spec.URL+route.Path)
+			}
 			zone.Status.Namespace, zone.Status.RealmName = api.ZoneNamespace(zone), site.Realm.Spec.Name
 			zone.Status.Links = adminv1.ZoneLinks{GatewayURL: site.Gateway.Spec.URL, GatewayIssuer: site.Realm.Spec.IssuerURL}
-			object.Provisioned("Kong and Keycloak are ready").Apply(zone)
+			verdict.Apply(zone)
 		})
 	})
 }
@@ -136,7 +160,7 @@ func (a *API) ReleaseZone(ctx context.Context, request object.Request) error {
 		if _, err := removeNamespace(view, request.Ref, names.Join(request.Namespace, request.Name)); err != nil {
 			return err
 		}
-		if err := holdSecret(view, request.Ref, ""); err != nil || zone == nil {
+		if err := holdSecrets(view, request.Ref, nil); err != nil || zone == nil {
 			return err
 		}
 		return view.Release(zone)

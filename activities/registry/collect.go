@@ -74,7 +74,11 @@ func (a *Activities) RetireTarget(ctx context.Context, request object.Request) e
 	if way == nil || err != nil {
 		return err
 	}
-	for _, chart := range append(record.Spec.Earlier, deliveryv1.EarlierBootstrap{Tag: record.Spec.Tag}) {
+	charts := append(slices.Clone(record.Spec.Earlier), deliveryv1.EarlierBootstrap{Tag: record.Spec.Tag})
+	if next := record.Spec.Pushing; next != nil && next.Hostname == record.Spec.Hostname {
+		charts = append(charts, deliveryv1.EarlierBootstrap{Tag: next.Tag})
+	}
+	for _, chart := range charts {
 		err := way.deleteTag(ctx, record.Spec.Repository, chart.Tag)
 		if _, refused := errors.AsType[refusedError](err); refused {
 			slog.WarnContext(ctx, "a deleted Target's charts stay in the registry", "target", request.String(), "cause", err)
@@ -102,10 +106,8 @@ func (a *Activities) CollectCharts(ctx context.Context) error {
 			name := delivery.ReleaseRecordName(record.Spec.Hostname, release.Repository, release.Tag)
 			users[name] = append(users[name], record)
 		}
-		for _, earlier := range record.Spec.Earlier {
-			for _, tag := range earlier.ReleaseTags {
-				kept[delivery.Key(record.Namespace, tag)] = true
-			}
+		for _, tag := range delivery.OtherReleaseTags(record.Spec) {
+			kept[delivery.Key(record.Namespace, tag)] = true
 		}
 	}
 	var group errgroup.Group
@@ -120,6 +122,8 @@ func (a *Activities) CollectCharts(ctx context.Context) error {
 				current := store.Get[deliveryv1.RenderTask](view, record.Namespace, record.Name)
 				switch {
 				case current == nil || current.ResourceVersion != record.ResourceVersion:
+					return nil
+				case view.Hold(object.Ref{Kind: "Registry", Namespace: record.Spec.Registry.Namespace, Name: record.Spec.Registry.Name}, "") != nil:
 					return nil
 				case len(users[record.Name]) > 0:
 					return a.verify(ctx, view, current, users[record.Name])

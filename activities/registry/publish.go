@@ -10,6 +10,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
@@ -25,15 +26,20 @@ const maxRemembered = 50
 
 // publication is a Target's plan, what it has published so far, and the way to its registry.
 type publication struct {
-	plan delivery.TargetPlan
-	// previous is the record, and current the same unless it is of another host.
-	previous, current *deliveryv1.RenderTask
-	to                *connection
+	*Activities
+	request object.Request
+	world   delivery.TargetWorld
+	plan    delivery.TargetPlan
+	to      *connection
 }
 
-// PublishTarget pushes a Target's bootstrap chart if that is out of date, and deletes the oldest ones.
-// It does nothing while a release chart is missing: the report that follows then asks for another pass.
-func (a *Activities) PublishTarget(ctx context.Context, task delivery.TargetTask) error {
+// PublishTarget pushes a Target's bootstrap chart if that is out of date, and deletes the oldest ones. It reports
+// whether a deletion has failed that may work later. It does nothing while a release chart is missing: the report
+// that follows then asks for another pass.
+func (a *Activities) PublishTarget(ctx context.Context, task delivery.TargetTask) (untidy bool, _ error) {
+	if err := a.recoverPush(ctx, task); err != nil {
+		return false, err
+	}
 	p, err := store.Compute(ctx, a.Store, task.Request, func(view *store.View) (*publication, error) {
 		view = view.Everywhere()
 		world := records.TargetWorld(view, task.Request.Ref, task.Obstacles)
@@ -45,28 +51,69 @@ func (a *Activities) PublishTarget(ctx context.Context, task delivery.TargetTask
 			return nil, nil
 		}
 		to, err := a.Connections.connect(view, world.Registry)
-		return &publication{plan, world.Published, world.Current(), to}, err
+		return &publication{a, task.Request, world, plan, to}, err
 	})
 	if p == nil || err != nil {
-		return err
+		return false, err
 	}
-	next := &p.plan.Bootstrap.Spec
-	if p.current != nil {
-		next.Tag, next.Earlier = p.current.Spec.Tag, p.current.Spec.Earlier
+	next, current := &p.plan.Bootstrap.Spec, p.world.Current()
+	if current != nil {
+		next.Tag, next.Earlier = current.Spec.Tag, current.Spec.Earlier
 	}
-	if p.plan.Outdated(p.current) {
+	if current == nil || current.Spec.Content != next.Content {
 		if err := p.push(ctx); err != nil {
-			return p.to.explain(err)
+			return false, err
 		}
 	}
-	for len(next.Earlier) >= int(max(p.to.spec.KeepRevisions, 2)) {
+	for delivery.KeepsTooMany(*next, p.to.spec) {
 		if err := p.to.deleteTag(ctx, next.Repository, next.Earlier[0].Tag); err != nil {
-			next.Uncollected, next.Earlier = err.Error(), next.Earlier[max(0, len(next.Earlier)-maxRemembered):]
+			_, refused := errors.AsType[refusedError](err)
+			untidy, next.Uncollected, next.Earlier = !refused, err.Error(), next.Earlier[max(0, len(next.Earlier)-maxRemembered):]
 			break
 		}
 		next.Earlier = next.Earlier[1:]
 	}
-	return a.Store.With(ctx, task.Request, func(view *store.View) error { return view.Sync(task.Request.Ref, []object.Object{p.plan.Bootstrap}) })
+	return untidy, p.save(ctx, p.plan.Bootstrap)
+}
+
+// recoverPush finds out what came of a push that was cut short. If the registry has the chart, the
+// cluster follows it, and so it is the published one, whatever the Target asks for by now.
+func (a *Activities) recoverPush(ctx context.Context, task delivery.TargetTask) error {
+	return a.Store.With(ctx, task.Request, func(view *store.View) error {
+		view = view.Everywhere()
+		world := records.TargetWorld(view, task.Request.Ref, task.Obstacles)
+		if world.Pushing() == nil {
+			return nil
+		}
+		to, err := a.Connections.connect(view, world.Registry)
+		if err != nil {
+			return err
+		}
+		switch landed, err := to.hasTag(ctx, world.Record.Spec.Repository, world.Pushing().Tag); {
+		case err != nil:
+			return err
+		case landed:
+			return view.Put(world.Landed())
+		case delivery.PlanTarget(world).Bootstrap != nil:
+			return nil // Publishing writes the record anyway.
+		case world.Published == nil:
+			return view.Delete(world.Record)
+		}
+		world.Record.Spec.Pushing = nil
+		return view.Put(world.Record)
+	})
+}
+
+// save replaces the version of the record that was read, and no other.
+func (p *publication) save(ctx context.Context, record *deliveryv1.RenderTask) error {
+	if stored := p.world.Record; stored != nil {
+		if equality.Semantic.DeepEqual(stored.Spec, record.Spec) {
+			return nil
+		}
+		record.ResourceVersion = stored.ResourceVersion
+	}
+	p.world.Record = record
+	return p.put(ctx, p.request, record)
 }
 
 // push publishes under a version above every tag in the repository, since the cluster follows the highest.
@@ -78,23 +125,16 @@ func (p *publication) push(ctx context.Context) error {
 	}
 	highest, err := highestVersion(ctx, repository, next.Tag)
 	if err != nil {
-		return err
+		return p.to.explain(err)
 	}
-	if highest != nil && p.current == nil && len(p.plan.LeftOut) > 0 {
+	if highest != nil && p.world.Current() == nil && len(p.plan.LeftOut) > 0 {
 		return object.Blocked("the repository has charts from before, and a first chart without binding %s, which is missing, broken or waiting for its stage, could uninstall its application; %s",
 			p.plan.LeftOut[0], strings.Join(p.plan.Notes, "; ")).Halt()
 	}
-	if p.previous != nil {
-		// After a move the entry has no tag. It keeps the release charts that the cluster still pulls from the old host.
-		superseded := deliveryv1.EarlierBootstrap{Tag: next.Tag}
-		for _, release := range p.previous.Spec.Releases {
-			superseded.ReleaseTags = append(superseded.ReleaseTags, release.Tag)
-		}
-		next.Earlier = append(next.Earlier, superseded)
-	}
+	next.Earlier = p.world.Superseded()
 	tag := "v0.0.0"
 	if highest != nil {
-		// An attempt that was cut short may have pushed this very chart.
+		// The registry may have this very chart, from before a restore.
 		if highest.Original() != next.Tag && contentOf(ctx, repository, highest.Original()) == next.Content {
 			next.Tag = highest.Original()
 			return nil
@@ -105,9 +145,12 @@ func (p *publication) push(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := p.save(ctx, p.world.Announce(p.plan.Bootstrap, tag)); err != nil {
+		return err
+	}
 	chart.annotations = map[string]string{contentAnnotation: next.Content}
 	if err := chart.push(ctx, repository, tag); err != nil {
-		return err
+		return p.to.explain(err)
 	}
 	next.Tag = tag
 	renders.WithLabelValues(string(deliveryv1.RenderBootstrap)).Inc()

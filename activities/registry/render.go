@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 	"oras.land/oras-go/v2/errdef"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/windlass-dev/windlass/activities/internal/records"
@@ -45,6 +46,8 @@ func (a *Activities) lock(record string) (unlock func()) {
 type renderJob struct {
 	chart               *delivery.ReleaseChart
 	destination, source *connection
+	// stored is its record, if it has one that is retiring.
+	stored *deliveryv1.RenderTask
 }
 
 // RenderRelease pushes one of a Target's release charts, unless that has been done for another Target.
@@ -55,19 +58,29 @@ func (a *Activities) RenderRelease(ctx context.Context, task delivery.Render) er
 		return err
 	}
 	record := job.chart.Record
+	// A chart is recorded as retiring before it is pushed, so that one which an attempt leaves behind is collected.
+	claim := func(chart packedChart, err error) (packedChart, error) {
+		if err != nil || job.stored != nil {
+			return chart, err
+		}
+		job.stored = record.DeepCopy()
+		job.stored.Spec.Retiring = true
+		// Another worker may be rendering the same chart.
+		return chart, client.IgnoreAlreadyExists(a.put(ctx, task.Request, job.stored))
+	}
 	if repository, tag, copied := strings.Cut(record.Spec.Copy, ":"); copied {
 		if _, err := job.destination.pushOnce(ctx, repository, tag, func() (packedChart, error) {
 			application := job.chart.Revision.Chart
 			archive, err := job.source.fetchChart(ctx, application.Archive)
-			return packedChart{archive: archive, metadata: &helmchart.Metadata{
+			return claim(packedChart{archive: archive, metadata: &helmchart.Metadata{
 				APIVersion: helmchart.APIVersionV2, Name: application.Helm.Name, Version: application.Helm.Version, AppVersion: application.Helm.AppVersion,
-			}}, err
+			}}, err)
 		}); err != nil {
 			return err
 		}
 	}
 	pushed, err := job.destination.pushOnce(ctx, record.Spec.Repository, record.Spec.Tag, func() (packedChart, error) {
-		return packUnits(record.Spec.Repository, record.Spec.Tag, []delivery.Unit{job.chart.Unit})
+		return claim(packUnits(record.Spec.Repository, record.Spec.Tag, []delivery.Unit{job.chart.Unit}))
 	})
 	if err != nil {
 		return err
@@ -76,12 +89,19 @@ func (a *Activities) RenderRelease(ctx context.Context, task delivery.Render) er
 		renders.WithLabelValues(string(deliveryv1.RenderRelease)).Inc()
 	}
 	return a.Store.With(ctx, task.Request, func(view *store.View) error {
-		if stored := store.Get[deliveryv1.RenderTask](view, record.Namespace, record.Name); stored != nil {
+		switch stored := store.Get[deliveryv1.RenderTask](view, record.Namespace, record.Name); {
+		case stored != nil:
 			stored.Spec.Retiring, stored.Spec.Uncollected = false, ""
 			return view.Put(stored)
+		case job.stored != nil:
+			return errors.New("a sweep has collected the chart meanwhile")
 		}
 		return view.Put(record.DeepCopy())
 	})
+}
+
+func (a *Activities) put(ctx context.Context, request object.Request, record *deliveryv1.RenderTask) error {
+	return a.Store.With(ctx, request, func(view *store.View) error { return view.Put(record) })
 }
 
 func (a *Activities) prepareRender(view *store.View, task delivery.Render) (*renderJob, error) {
@@ -94,6 +114,7 @@ func (a *Activities) prepareRender(view *store.View, task delivery.Render) (*ren
 		return nil, nil
 	}
 	job := &renderJob{chart: plan.Charts[slices.IndexFunc(plan.Charts, func(chart *delivery.ReleaseChart) bool { return chart.Record.Name == task.Chart })]}
+	job.stored = store.Get[deliveryv1.RenderTask](view, job.chart.Record.Namespace, task.Chart)
 	var err error
 	if job.destination, err = a.Connections.connect(view, world.Registry); err != nil {
 		return nil, err

@@ -30,7 +30,8 @@ type Scanner struct {
 
 // AskForScan makes a Registry's workflow scan everything.
 func (s *Scanner) AskForScan(ctx context.Context, ref object.Ref) error {
-	return wake.Ask(ctx, s.Temporal, wake.TaskQueue(discovery.Domain), ref, discovery.ScanSignal, discovery.Ask{})
+	_, err := wake.Ask(ctx, s.Temporal, wake.TaskQueue(discovery.Domain), ref, discovery.ScanSignal, discovery.Ask{})
+	return err
 }
 
 // PlanScan brings a Registry's Schedule in line and says what to scan. If that is nothing, it writes the status.

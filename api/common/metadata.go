@@ -15,6 +15,9 @@ const (
 	OwnerAnnotation = "windlass.dev/owner"
 	// OrphanAnnotation set to "true" lets a deletion finish although an outside system does not answer.
 	OrphanAnnotation = "windlass.dev/orphan"
+	// PausedAnnotation holds all writes for an object, in a Zone or in an Environment, except those that revoke.
+	// Its value is the reason.
+	PausedAnnotation = "windlass.dev/paused"
 
 	// Finalizer holds an object until everything derived from it is gone.
 	Finalizer = "windlass.dev/finalizer"

@@ -25,6 +25,7 @@ const (
 	ReasonAccessDenied        Reason = "AccessDenied"
 	ReasonValidationFailed    Reason = "ValidationFailed"
 	ReasonError               Reason = "Error"
+	ReasonPaused              Reason = "Paused"
 )
 
 // Reasons of a false Processing condition.

@@ -1,4 +1,4 @@
-// Command server takes webhooks from registries and clusters.
+// Command server serves the REST API and the portal, and takes webhooks from registries and clusters.
 package main
 
 import (

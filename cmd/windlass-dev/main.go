@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"github.com/windlass-dev/windlass/internal/cli"
+	"github.com/windlass-dev/windlass/internal/cmdline"
 	"github.com/windlass-dev/windlass/internal/devstack"
 )
 
-func main() { os.Exit(cli.Execute(devstack.Command(), os.Args[1:])) }
+func main() { os.Exit(cmdline.Execute(devstack.Command(), os.Args[1:])) }

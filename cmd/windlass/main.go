@@ -1,4 +1,4 @@
-// Command windlass is the command line. Named kubectl-windlass, it is a kubectl plugin too.
+// Command windlass is the command line. Named kubectl-windlass, it is a kubectl plugin too, and named roverctl, it takes that program's flags.
 package main
 
 import (
@@ -7,4 +7,4 @@ import (
 	"github.com/windlass-dev/windlass/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() { os.Exit(cli.Main(os.Args[0], os.Args[1:])) }

@@ -68,6 +68,49 @@ spec:
                 default: {}
                 description: Approvals holds the rules for deciding on Approvals.
                 properties:
+                  expireAfter:
+                    description: ExpireAfter ends a subscription's grant this long
+                      after it was last allowed. Without it, grants do not expire.
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of at least 1s, such as 8640h
+                      rule: duration(self) >= duration('1s')
+                  pendingTimeout:
+                    description: PendingTimeout rejects a request for a subscription
+                      that has waited this long. Without it, requests wait for ever.
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of at least 1s, such as 336h
+                      rule: duration(self) >= duration('1s')
+                  reminders:
+                    default:
+                    - before: 720h
+                      repeat: 168h
+                    - before: 168h
+                      repeat: 24h
+                    description: Reminders say when both teams are told of a coming
+                      expiry.
+                    items:
+                      description: NotificationThreshold is a reminder ahead of an
+                        expiry.
+                      properties:
+                        before:
+                          description: Before is how long ahead the reminder is sent.
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of at least 1s, such as 168h
+                            rule: duration(self) >= duration('1s')
+                        repeat:
+                          description: Repeat sends it again at this interval.
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of at least 1m, such as 24h
+                            rule: duration(self) >= duration('1m')
+                      required:
+                      - before
+                      type: object
+                    maxItems: 10
+                    type: array
                   signals:
                     default: None
                     description: |-
@@ -79,12 +122,99 @@ spec:
                     - All
                     type: string
                 type: object
+              deletionProtection:
+                default: Refuse
+                description: |-
+                  DeletionProtection says what becomes of a request to delete a Team, a Zone in use or an exposure with
+                  subscribers: Refuse until it is confirmed, hold it for an Approval, or None.
+                enum:
+                - Refuse
+                - Approval
+                - None
+                type: string
+              notifications:
+                description: Notifications holds what messages to teams need.
+                properties:
+                  smtp:
+                    description: SMTP is the server for all mail. With it, each Team
+                      gets a mail channel.
+                    properties:
+                      ca:
+                        description: CA holds, as PEM, the certificates to trust instead
+                          of the system's.
+                        maxLength: 65536
+                        type: string
+                      from:
+                        description: From is the sender's address.
+                        maxLength: 254
+                        type: string
+                      host:
+                        description: Host is the server's name or address.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      password:
+                        description: Password belongs to Username.
+                        maxLength: 8192
+                        type: string
+                      port:
+                        description: Port defaults to 587, or to 465 with security
+                          TLS.
+                        maximum: 65535
+                        minimum: 1
+                        type: integer
+                      security:
+                        default: StartTLS
+                        description: Security is StartTLS, TLS or None. StartTLS does
+                          not fall back to plain text.
+                        enum:
+                        - StartTLS
+                        - TLS
+                        - None
+                        type: string
+                      username:
+                        description: Username logs in to the server.
+                        type: string
+                    required:
+                    - from
+                    - host
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give username and password together
+                      rule: has(self.username) == has(self.password)
+                type: object
               realmName:
                 description: |-
                   RealmName is the Keycloak realm of this environment's applications. It defaults to the
                   Environment's name, is unique in the cluster, and cannot change.
                 maxLength: 63
                 pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                type: string
+              teamTokens:
+                description: TeamTokens gives every Team a token for the REST server,
+                  in the Secret team-token in its namespace.
+                properties:
+                  serverUrl:
+                    description: ServerURL is where pipelines reach the REST server.
+                      It defaults to the address of that Zone's gateway.
+                    maxLength: 1024
+                    pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                  zone:
+                    description: Zone is the Zone whose Keycloak holds the teams'
+                      clients.
+                    maxLength: 60
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                required:
+                - zone
+                type: object
+              temporalUI:
+                description: |-
+                  TemporalUI is where people's browsers reach Windlass's namespace in Temporal's web UI, such as
+                  https://temporal.example.com/namespaces/windlass. "windlass why" and the portal link there.
+                maxLength: 512
+                pattern: ^https?://[^\s@?#]+$
                 type: string
             type: object
             x-kubernetes-validations:

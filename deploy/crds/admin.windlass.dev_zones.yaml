@@ -80,8 +80,34 @@ spec:
                 maxItems: 100
                 type: array
               externalIdPolicies:
-                description: ExternalIDPolicies is not supported and is refused.
-                x-kubernetes-preserve-unknown-fields: true
+                description: ExternalIDPolicies are checked against the externalIds
+                  of the zone's Rovers.
+                items:
+                  description: ExternalIDPolicy says what a zone's Rovers must or
+                    may have in spec.externalIds.
+                  properties:
+                    pattern:
+                      description: Pattern is a regular expression (RE2) that the
+                        id must match.
+                      maxLength: 256
+                      type: string
+                    required:
+                      description: Required refuses Rovers without such an id.
+                      type: boolean
+                    scheme:
+                      description: Scheme names the kind of id.
+                      maxLength: 32
+                      pattern: ^[a-z][a-z0-9]*$
+                      type: string
+                  required:
+                  - pattern
+                  - scheme
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - scheme
+                x-kubernetes-list-type: map
               gateway:
                 description: Gateway is the Kong that serves this zone's APIs.
                 properties:
@@ -89,11 +115,35 @@ spec:
                     description: Admin says how to reach Kong's Admin API.
                     properties:
                       clientId:
-                        description: ClientID is not supported and is refused.
+                        description: ClientID and ClientSecret get a bearer token
+                          for the Admin API, by the client-credentials grant.
+                        maxLength: 255
                         type: string
                       clientSecret:
-                        description: ClientSecret is not supported and is refused.
+                        description: ClientSecret is that client's secret, as secret/<name>/<key>.
                         maxLength: 8192
+                        type: string
+                      header:
+                        description: Header is sent with every call to the Admin API,
+                          such as an API key.
+                        properties:
+                          name:
+                            description: Name of the header, such as apikey, Kong-Admin-Token
+                              or Authorization.
+                            pattern: ^[A-Za-z0-9_-]{1,64}$
+                            type: string
+                          value:
+                            description: Value of the header, as secret/<name>/<key>.
+                            maxLength: 8192
+                            type: string
+                        required:
+                        - name
+                        - value
+                        type: object
+                      tokenUrl:
+                        description: TokenURL is where that client gets its tokens.
+                          It defaults to the realm rover of the Zone's Keycloak.
+                        maxLength: 1024
                         type: string
                       url:
                         description: URL of the Admin API. Kong must run with a database.
@@ -107,6 +157,12 @@ spec:
                       Dedicated declares that this Kong serves Windlass alone. Windlass then closes the whole gateway by
                       default, so new routes need no wait. It is refused while Kong holds routes of others.
                     type: boolean
+                  hopUrl:
+                    description: |-
+                      HopURL is where gateways, this one included, reach this gateway's proxy port: a scheme, a host and
+                      perhaps a port. It defaults to the address that is shown to users.
+                    maxLength: 1024
+                    type: string
                   presets:
                     description: Presets lists the addresses that callers use. Exactly
                       one preset is the default.
@@ -118,8 +174,27 @@ spec:
                             on.
                           type: boolean
                         features:
-                          description: Features is not supported and is refused.
-                          x-kubernetes-preserve-unknown-fields: true
+                          description: Features may hold ConsumerFailover.
+                          items:
+                            description: Feature is something that a preset or a zone
+                              offers, or does not.
+                            properties:
+                              enabled:
+                                description: Enabled says whether it is offered.
+                                type: boolean
+                              name:
+                                description: Name of the feature.
+                                maxLength: 63
+                                type: string
+                            required:
+                            - enabled
+                            - name
+                            type: object
+                          maxItems: 10
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
                         name:
                           description: Name of the preset.
                           maxLength: 63
@@ -184,6 +259,11 @@ spec:
                     - message: must be a duration between 0s and 10m, such as 11s
                       rule: duration(self) >= duration('0s') && duration(self) <=
                         duration('10m')
+                  strictHeaders:
+                    description: |-
+                      StrictHeaders refuses calls that have over 100 headers, or name one in Connection, by which callers
+                      could interfere with the headers for the upstream. A dedicated gateway always does.
+                    type: boolean
                 required:
                 - admin
                 - presets
@@ -221,8 +301,76 @@ spec:
                     - userName
                     type: object
                   secretRotation:
-                    description: SecretRotation is not supported and is refused.
-                    x-kubernetes-preserve-unknown-fields: true
+                    description: SecretRotation gives client secrets a grace period
+                      and an expiry.
+                    properties:
+                      autoRotateBefore:
+                        description: AutoRotateBefore rotates a generated secret this
+                          long before it expires. Without it, teams rotate.
+                        type: string
+                      enabled:
+                        description: Enabled turns grace periods and expiry on.
+                        type: boolean
+                      expirationPeriod:
+                        description: ExpirationPeriod is how long a secret works after
+                          it was made.
+                        type: string
+                      gracePeriod:
+                        description: GracePeriod is how long the old secret works
+                          after a rotation.
+                        type: string
+                      notificationThresholds:
+                        description: NotificationThresholds say when a team is reminded
+                          that its secret expires.
+                        items:
+                          description: NotificationThreshold is a reminder ahead of
+                            an expiry.
+                          properties:
+                            before:
+                              description: Before is how long ahead the reminder is
+                                sent.
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1s, such as
+                                  168h
+                                rule: duration(self) >= duration('1s')
+                            repeat:
+                              description: Repeat sends it again at this interval.
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1m, such as
+                                  24h
+                                rule: duration(self) >= duration('1m')
+                          required:
+                          - before
+                          type: object
+                        maxItems: 10
+                        type: array
+                    required:
+                    - enabled
+                    - expirationPeriod
+                    - gracePeriod
+                    type: object
+                  takeOver:
+                    description: TakeOver lets Windlass use a realm and clients that
+                      it did not make.
+                    properties:
+                      clients:
+                        description: Clients are ids of clients in that realm. Each
+                          goes to the Rover with that client id, once the Rover has
+                          the client's secret.
+                        items:
+                          maxLength: 127
+                          type: string
+                        maxItems: 5000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      realm:
+                        description: Realm is the name of the Environment's realm,
+                          if somebody else made that. Its keys and settings stay.
+                        maxLength: 63
+                        type: string
+                    type: object
                   url:
                     description: URL is Keycloak's base URL as applications reach
                       it. An /auth prefix is detected.
@@ -233,8 +381,45 @@ spec:
                 - url
                 type: object
               managedRoutes:
-                description: ManagedRoutes is not supported and is refused.
-                x-kubernetes-preserve-unknown-fields: true
+                description: ManagedRoutes are routes of the platform's own.
+                properties:
+                  routes:
+                    description: Routes lists them.
+                    items:
+                      description: ManagedRoute is a route of the platform's own.
+                      properties:
+                        name:
+                          description: Name of the route.
+                          maxLength: 63
+                          type: string
+                        path:
+                          description: Path is where it listens, below each address
+                            of the gateway.
+                          maxLength: 200
+                          type: string
+                        type:
+                          description: Type is TeamAPI for a service that teams call
+                            with their team tokens, or Proxy for one open to all.
+                          enum:
+                          - TeamAPI
+                          - Proxy
+                          type: string
+                        url:
+                          description: URL is where calls are sent.
+                          maxLength: 1024
+                          type: string
+                      required:
+                      - name
+                      - path
+                      - type
+                      - url
+                      type: object
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                type: object
               maxOrphanRemovals:
                 default: 10
                 description: |-
@@ -247,8 +432,30 @@ spec:
                 description: Permissions is not supported and is refused.
                 x-kubernetes-preserve-unknown-fields: true
               redis:
-                description: Redis is not supported and is refused.
-                x-kubernetes-preserve-unknown-fields: true
+                description: Redis holds the rate-limit counters of all Kong nodes.
+                  Without it each node counts by itself.
+                properties:
+                  enableTLS:
+                    description: EnableTLS makes Kong connect with TLS.
+                    type: boolean
+                  host:
+                    description: Host is its name or address.
+                    maxLength: 253
+                    type: string
+                  password:
+                    description: Password is its password, as secret/<name>/<key>.
+                    maxLength: 8192
+                    type: string
+                  port:
+                    default: 6379
+                    description: Port is its port.
+                    format: int32
+                    maximum: 65535
+                    minimum: 1
+                    type: integer
+                required:
+                - host
+                type: object
               visibility:
                 description: Visibility is World for an internet-facing zone, otherwise
                   Enterprise.
@@ -338,6 +545,11 @@ spec:
                     description: GatewayURL goes in front of an API's base path.
                     type: string
                 type: object
+              managedRoutes:
+                description: ManagedRoutes are the addresses of the managed routes.
+                items:
+                  type: string
+                type: array
               namespace:
                 description: Namespace holds the zone's records.
                 type: string

@@ -91,6 +91,90 @@ spec:
                 - strategy
                 - trustedTeams
                 type: object
+              externalIDP:
+                description: ExternalIDP, without its credentials, issues the tokens
+                  that the upstream wants.
+                properties:
+                  basic:
+                    description: Basic is the user of the password grant, for subscribers
+                      that bring no credentials of their own.
+                    properties:
+                      password:
+                        description: Password is the user's password, as secret/<name>/<key>.
+                        maxLength: 8192
+                        type: string
+                      username:
+                        description: Username is the user's name.
+                        maxLength: 256
+                        type: string
+                    required:
+                    - password
+                    - username
+                    type: object
+                  client:
+                    description: Client is used for subscribers that bring no credentials
+                      of their own.
+                    properties:
+                      clientId:
+                        description: ClientID names the client.
+                        maxLength: 256
+                        type: string
+                      clientKey:
+                        description: ClientKey is a PEM private key that signs client
+                          assertions, as secret/<name>/<key>.
+                        maxLength: 8192
+                        type: string
+                      clientSecret:
+                        description: ClientSecret is its secret, as secret/<name>/<key>.
+                        maxLength: 8192
+                        type: string
+                      refreshToken:
+                        description: RefreshToken is for the refresh_token grant,
+                          as secret/<name>/<key>.
+                        maxLength: 8192
+                        type: string
+                    type: object
+                  grantType:
+                    description: |-
+                      GrantType is how a token is asked for. Without it, that is password if there are basic credentials,
+                      refresh_token if the client has one, and otherwise client_credentials.
+                    enum:
+                    - client_credentials
+                    - authorization_code
+                    - password
+                    - refresh_token
+                    type: string
+                  tokenEndpoint:
+                    description: TokenEndpoint is the URL that issues tokens.
+                    maxLength: 1024
+                    type: string
+                  tokenRequest:
+                    default: client_secret_basic
+                    description: TokenRequest says whether the client's secret goes
+                      in the Authorization header or in the body.
+                    enum:
+                    - client_secret_basic
+                    - client_secret_post
+                    type: string
+                required:
+                - tokenEndpoint
+                type: object
+              failoverZones:
+                description: FailoverZones are the other zones whose gateways are
+                  ready to stand in.
+                items:
+                  type: string
+                type: array
+              ownCredentials:
+                description: OwnCredentials is true if each subscriber must bring
+                  its own credentials for that.
+                type: boolean
+              proxyZones:
+                description: ProxyZones are the other zones whose gateways have a
+                  route for their own subscribers.
+                items:
+                  type: string
+                type: array
               routed:
                 description: Routed is true while the zone's gateway has the route.
                   Subscribers wait for it.

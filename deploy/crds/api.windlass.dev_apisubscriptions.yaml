@@ -71,6 +71,12 @@ spec:
               application:
                 description: Application is the name of the subscribing Rover.
                 type: string
+              proxyZones:
+                description: ProxyZones are the zones, other than the API's own, in
+                  which the approved subscription needs a route.
+                items:
+                  type: string
+                type: array
               scopes:
                 description: Scopes are the scopes asked for.
                 items:

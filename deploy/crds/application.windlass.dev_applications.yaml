@@ -60,6 +60,36 @@ spec:
               clientId:
                 description: ClientID is <group>--<team>--<application>.
                 type: string
+              externalIds:
+                description: ExternalIDs identify the application in other systems.
+                items:
+                  description: ExternalID identifies an application in another system.
+                  properties:
+                    id:
+                      description: ID is the application's id there.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                    scheme:
+                      description: Scheme names the system.
+                      maxLength: 32
+                      pattern: ^[a-z][a-z0-9]*$
+                      type: string
+                  required:
+                  - id
+                  - scheme
+                  type: object
+                type: array
+              partners:
+                description: Partners are the ids of the RemoteOrganizations that
+                  may hold a Rover for it.
+                items:
+                  type: string
+                type: array
+              signsIn:
+                description: SignsIn is true if there may be Secrets with its Authorization
+                  headers for upstreams.
+                type: boolean
               team:
                 description: Team is the owner, as <group>--<team>.
                 type: string
@@ -68,6 +98,10 @@ spec:
                 items:
                   description: Presence says that a zone may hold objects of an application.
                   properties:
+                    broker:
+                      description: Broker is true if the zone's event broker may hold
+                        streams or consumers too.
+                      type: boolean
                     client:
                       description: Client is true if the zone's Keycloak may hold
                         a client too.

@@ -43,6 +43,10 @@ spec:
       name: Scopes
       priority: 1
       type: string
+    - jsonPath: .spec.expiresAt
+      name: Expires
+      priority: 1
+      type: string
     - jsonPath: .spec.withdrawn
       name: Withdrawn
       priority: 1
@@ -80,6 +84,47 @@ spec:
             properties:
               action:
                 description: Action is what the requester wants to do, such as subscribe.
+                type: string
+              announced:
+                description: Announced is what the parties were last told.
+                properties:
+                  decisions:
+                    description: Decisions counts the accepted Decisions.
+                    type: integer
+                  remindedAt:
+                    description: RemindedAt is the time up to which no reminder of
+                      the expiry is due any more.
+                    format: date-time
+                    type: string
+                  requestState:
+                    description: RequestState is the state of the request.
+                    enum:
+                    - Pending
+                    - Semigranted
+                    - Granted
+                    - Rejected
+                    - Suspended
+                    - Expired
+                    type: string
+                  revision:
+                    description: Revision of the request.
+                    format: int64
+                    type: integer
+                  state:
+                    description: State of the Approval.
+                    enum:
+                    - Pending
+                    - Semigranted
+                    - Granted
+                    - Rejected
+                    - Suspended
+                    - Expired
+                    type: string
+                type: object
+              answerBy:
+                description: AnswerBy is when the waiting request is rejected for
+                  lack of an answer.
+                format: date-time
                 type: string
               decider:
                 description: Decider is who decides.
@@ -147,6 +192,11 @@ spec:
                   - revision
                   type: object
                 type: array
+              expiresAt:
+                description: ExpiresAt is when the grant ends, unless somebody allows
+                  it again.
+                format: date-time
+                type: string
               inForce:
                 description: InForce holds the terms last allowed. They stay while
                   newer terms wait.
@@ -288,6 +338,10 @@ spec:
                 - name
                 - namespace
                 type: object
+              timedOut:
+                description: TimedOut is true if that has happened, and nobody has
+                  decided or asked since.
+                type: boolean
               withdrawn:
                 description: Withdrawn is true while the target no longer asks.
                 type: boolean

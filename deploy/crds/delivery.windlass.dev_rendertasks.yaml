@@ -89,6 +89,62 @@ spec:
               hostname:
                 description: Hostname was that Registry's at the time.
                 type: string
+              pushing:
+                description: Pushing is the next bootstrap chart, which the registry
+                  may or may not have.
+                properties:
+                  content:
+                    description: Content is a digest of all that it is made of.
+                    type: string
+                  hostname:
+                    description: Hostname is where it goes.
+                    type: string
+                  releases:
+                    description: Releases are those in it.
+                    items:
+                      description: PublishedRelease is one Release in a bootstrap
+                        chart.
+                      properties:
+                        binding:
+                          description: Binding is the ReleaseBinding, as <namespace>/<name>.
+                          type: string
+                        overrides:
+                          description: Overrides are the values taken from the Target's
+                            userdata, as JSON.
+                          type: string
+                        repository:
+                          description: Repository of the release chart, below the
+                            host.
+                          type: string
+                        revision:
+                          description: Revision is the Revision's id.
+                          type: string
+                        tag:
+                          description: Tag of the release chart.
+                          type: string
+                        uniqueName:
+                          description: UniqueName is the slot.
+                          type: string
+                        version:
+                          description: Version is the ComponentVersion's tag.
+                          type: string
+                      required:
+                      - binding
+                      - repository
+                      - revision
+                      - tag
+                      - uniqueName
+                      - version
+                      type: object
+                    type: array
+                  tag:
+                    description: Tag of the chart.
+                    type: string
+                required:
+                - content
+                - hostname
+                - tag
+                type: object
               registry:
                 description: Registry received the chart.
                 properties:
@@ -143,10 +199,12 @@ spec:
                 type: string
               retiring:
                 description: Retiring marks a release chart that no kept bootstrap
-                  chart names. The next sweep deletes it.
+                  chart names, or that is still being pushed. The next sweep deletes
+                  it.
                 type: boolean
               tag:
-                description: Tag is the chart's version.
+                description: Tag is the chart's version. It is empty while a Target's
+                  first chart is being pushed.
                 type: string
               type:
                 description: Type is release or bootstrap.

@@ -49,15 +49,71 @@ spec:
           spec:
             description: ConsumerSpec says how the gateway recognises an application.
             properties:
+              homeZone:
+                description: HomeZone is where the application runs, which need not
+                  be this zone.
+                type: string
+              ipRestrictions:
+                description: IPRestrictions limit where it may call from.
+                properties:
+                  allow:
+                    description: Allow lists addresses and CIDR ranges. If it has
+                      any, all others are refused.
+                    items:
+                      maxLength: 64
+                      type: string
+                    maxItems: 10
+                    type: array
+                  deny:
+                    description: Deny lists addresses and CIDR ranges that are refused,
+                      even if allowed.
+                    items:
+                      maxLength: 64
+                      type: string
+                    maxItems: 10
+                    type: array
+                type: object
+              issuers:
+                description: Issuers are the zones whose Keycloak gives the application
+                  tokens.
+                items:
+                  description: Issuer is a zone's Keycloak.
+                  properties:
+                    keys:
+                      description: Keys verify them.
+                      items:
+                        description: SigningKey is one of a realm's keys.
+                        properties:
+                          algorithm:
+                            description: Algorithm of its signatures, such as RS256.
+                            type: string
+                          publicKey:
+                            description: PublicKey is in PEM form.
+                            type: string
+                          suffix:
+                            description: Suffix follows the caller's name in the tokens
+                              that it signs, and tells Kong which key to verify with.
+                            type: string
+                        required:
+                        - algorithm
+                        - publicKey
+                        type: object
+                      type: array
+                    zone:
+                      description: Zone is named in the tokens.
+                      type: string
+                  required:
+                  - keys
+                  - zone
+                  type: object
+                type: array
               name:
                 description: Name is the application's client id.
                 type: string
-              publicKey:
-                description: PublicKey, in PEM form, verifies the application's tokens.
-                type: string
             required:
+            - homeZone
+            - issuers
             - name
-            - publicKey
             type: object
         required:
         - spec

@@ -70,6 +70,10 @@ spec:
                 items:
                   type: string
                 type: array
+              redisVersion:
+                description: RedisVersion changes with the Secret that holds Redis's
+                  password, so that Rovers hear of it.
+                type: string
               url:
                 description: URL is the address shown to users.
                 type: string

@@ -30,7 +30,7 @@ spec:
     schema:
       openAPIV3Schema:
         description: Client is a confidential client that a zone's Keycloak should
-          hold. Derived from a Rover.
+          hold. Derived from a Rover or a Team.
         properties:
           apiVersion:
             description: |-
@@ -56,12 +56,12 @@ spec:
                 description: ClientID is <group>--<team>--<application>.
                 type: string
               secretName:
-                description: SecretName is the Secret, in the same namespace, whose
-                  key client-secret is the client's secret.
+                description: |-
+                  SecretName is the Secret, in the team's namespace, that holds the client's secrets.
+                  Without one, the client is on its way out.
                 type: string
             required:
             - clientId
-            - secretName
             type: object
         required:
         - spec

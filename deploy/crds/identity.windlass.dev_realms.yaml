@@ -53,16 +53,42 @@ spec:
                 description: IssuerURL is the realm's address as applications reach
                   it.
                 type: string
+              keys:
+                description: Keys verify the realm's tokens. New ones are signed with
+                  the first.
+                items:
+                  description: SigningKey is one of a realm's keys.
+                  properties:
+                    algorithm:
+                      description: Algorithm of its signatures, such as RS256.
+                      type: string
+                    publicKey:
+                      description: PublicKey is in PEM form.
+                      type: string
+                    suffix:
+                      description: Suffix follows the caller's name in the tokens
+                        that it signs, and tells Kong which key to verify with.
+                      type: string
+                  required:
+                  - algorithm
+                  - publicKey
+                  type: object
+                minItems: 1
+                type: array
               name:
                 description: Name of the realm in Keycloak.
                 type: string
-              publicKey:
-                description: PublicKey, in PEM form, verifies the realm's tokens.
-                type: string
+              secretRotation:
+                description: SecretRotation is true if the realm lets a client have
+                  two secrets.
+                type: boolean
+              takenOver:
+                description: TakenOver is true if somebody else made the realm.
+                type: boolean
             required:
             - issuerUrl
+            - keys
             - name
-            - publicKey
             type: object
         required:
         - spec

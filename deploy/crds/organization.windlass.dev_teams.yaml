@@ -186,7 +186,9 @@ spec:
                 maxItems: 20
                 type: array
               secret:
-                description: Secret is not supported and is refused.
+                description: |-
+                  Secret is the secret in the team's token, as secret/<name>/<key>. Without it one is generated.
+                  The word rotate replaces the secret with a generated one, once.
                 maxLength: 8192
                 type: string
               serviceAccounts:
@@ -207,9 +209,16 @@ spec:
                 maxItems: 20
                 type: array
               teamToken:
-                description: TeamToken is not supported and is refused.
+                description: 'TeamToken is refused: Windlass writes the token, into
+                  the Secret team-token in the team''s namespace.'
                 maxLength: 8192
                 type: string
+              tokenRevision:
+                description: TokenRevision replaces the team's token once each time
+                  it rises. The old token stops at once.
+                format: int64
+                minimum: 0
+                type: integer
             required:
             - email
             - group
@@ -282,6 +291,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              membersDigest:
+                description: MembersDigest identifies the members that the team was
+                  last told of.
+                type: string
               namespace:
                 description: Namespace is where the team applies its Rovers.
                 type: string

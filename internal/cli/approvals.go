@@ -16,6 +16,7 @@ import (
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
 	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
+	"github.com/windlass-dev/windlass/internal/importer"
 	"github.com/windlass-dev/windlass/internal/rules/approval"
 	"github.com/windlass-dev/windlass/internal/rules/organization"
 )
@@ -126,7 +127,11 @@ func printApprovals(to io.Writer, approvals []approvalv1.Approval) error {
 	table := tabwriter.NewWriter(to, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "NAMESPACE\tNAME\tSTATE\tSTRATEGY\tREVISION\tASKS FOR")
 	for _, a := range approvals {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\n", a.Namespace, a.Name, approval.Summarize(&a).State, a.Spec.Strategy,
+		state := approval.Summarize(&a).State
+		if a.Annotations[adminv1.CarriedOverAnnotation] == importer.Origin {
+			state += " (imported)"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\n", a.Namespace, a.Name, state, a.Spec.Strategy,
 			a.Spec.Requested.Number, approval.DescribeTerms(a.Spec.Requested.Terms))
 	}
 	return table.Flush()

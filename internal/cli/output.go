@@ -40,7 +40,7 @@ func (f *format) write(to io.Writer, o runtime.Object) error {
 // writeAll writes YAML documents, or a JSON List.
 func (f *format) writeAll(to io.Writer, objects []unstructured.Unstructured) error {
 	if *f == "json" {
-		return f.print(to, &unstructured.UnstructuredList{Object: fields{"apiVersion": "v1", "kind": "List"}, Items: objects})
+		return f.print(to, &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": "v1", "kind": "List"}, Items: objects})
 	}
 	for _, o := range objects {
 		if _, err := io.WriteString(to, "---\n"); err != nil {
@@ -53,7 +53,7 @@ func (f *format) writeAll(to io.Writer, objects []unstructured.Unstructured) err
 	return nil
 }
 
-func (f *format) print(to io.Writer, o runtime.Object) error {
+func (f *format) print(to io.Writer, o any) error {
 	data, err := json.MarshalIndent(o, "", "    ")
 	data = append(data, '\n')
 	if err == nil && *f == "yaml" {

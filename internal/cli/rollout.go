@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
+	"github.com/windlass-dev/windlass/internal/cmdline"
 )
 
 func rolloutCommand(to *cluster) *cobra.Command {
@@ -22,7 +23,7 @@ func rolloutCommand(to *cluster) *cobra.Command {
 	}
 	again := editCommand(to, "retry", "Roll a rejected revision out again", func(spec *deliveryv1.RolloutSpec) (string, error) { return forgive(spec, revision) })
 	again.Flags().StringVar(&revision, "revision", "", "revision to allow again (default: the one rejected last)")
-	return group("rollout", "Follow and steer a Profile's rollout",
+	return cmdline.Group("rollout", "Follow and steer a Profile's rollout",
 		statusCommand(to), historyCommand(to), again,
 		editCommand(to, "pause", "Give the new revision to no further Target", func(spec *deliveryv1.RolloutSpec) (string, error) {
 			spec.Paused = true

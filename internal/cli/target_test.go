@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
+	"github.com/windlass-dev/windlass/internal/rules/delivery"
 )
 
 func TestBootstrapObjectsFollowTheTargetAndItsRegistry(t *testing.T) {
@@ -15,11 +16,11 @@ func TestBootstrapObjectsFollowTheTargetAndItsRegistry(t *testing.T) {
 	target.Namespace, target.Name = "fleet", "edge"
 	registry := &deliveryv1.Registry{Spec: deliveryv1.RegistrySpec{Hostname: "registry.example.com", TargetPullSecretName: "pull"}}
 
-	objects, notices := bootstrap{name: "root"}.objects(target, registry)
+	objects, notices := delivery.Follower{Name: "root"}.Objects(target, registry)
 	assert.Len(t, objects, 2)
 	assert.Contains(t, strings.Join(notices, "\n"), "add --server-url")
 
-	objects, _ = bootstrap{name: "root", serverURL: "https://windlass.example.com/"}.objects(target, registry)
+	objects, _ = delivery.Follower{Name: "root", ServerURL: "https://windlass.example.com/"}.Objects(target, registry)
 	var printed strings.Builder
 	require.NoError(t, new(format("yaml")).writeAll(&printed, objects))
 	for _, want := range []string{
@@ -30,7 +31,7 @@ func TestBootstrapObjectsFollowTheTargetAndItsRegistry(t *testing.T) {
 	}
 	assert.NotContains(t, printed.String(), "insecure")
 
-	for _, bad := range []bootstrap{{name: "Root"}, {name: "a", namespace: "a/b"}, {name: "a", serverURL: "example.com"}, {name: "a", serverURL: "https://me:pw@example.com"}} {
-		assert.Error(t, bad.check(), "%+v", bad)
+	for _, bad := range []delivery.Follower{{Name: "Root"}, {Name: "a", Namespace: "a/b"}, {Name: "a", ServerURL: "example.com"}, {Name: "a", ServerURL: "https://me:pw@example.com"}} {
+		assert.Error(t, checkFollower(bad), "%+v", bad)
 	}
 }

@@ -2,6 +2,7 @@
 package convert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,7 +18,7 @@ import (
 )
 
 // origins has one entry for each foreign API group.
-var origins = []origin{solar}
+var origins = append(controlPlane(), solar)
 
 // origin says how the objects of one foreign API group become Windlass's.
 type origin struct {
@@ -25,7 +26,9 @@ type origin struct {
 	from, to schema.GroupVersion
 	// prefixes of label, annotation and finalizer names. Those of labels and annotations become the new group.
 	prefixes []string
-	kinds    map[string]kind
+	// labels, if set, has the only names that change, with their new ones.
+	labels map[string]string
+	kinds  map[string]kind
 	// retired lists the resources that Windlass lacks, for RBAC rules.
 	retired []string
 }
@@ -34,6 +37,8 @@ type origin struct {
 type kind struct {
 	// omit, if set, says why objects of this kind are left out.
 	omit string
+	// refuse, if set, says why they are an error.
+	refuse string
 	// idle says, for a field of the spec, why it is dropped.
 	idle map[string]string
 	// selectors names the fields of the spec that select by label.
@@ -41,27 +46,20 @@ type kind struct {
 	adjust    func(*Manifest, origin)
 }
 
-var errNotManifest = errors.New("this is not a Kubernetes manifest: it needs apiVersion and kind")
+// ErrNotManifest is the error of a document that does not say what it is.
+var ErrNotManifest = errors.New("this is not a Kubernetes manifest, Rover file or OpenAPI document: it needs apiVersion and kind, or openapi")
 
-func (m *Manifest) notice(format string, args ...any) {
-	m.Notices = append(m.Notices, fmt.Sprintf(format, args...))
-}
-
-func (m *Manifest) omit(why string) {
-	m.Notices, m.Object = []string{"left out: " + why}, nil
-}
-
-func convert(place string, o *unstructured.Unstructured) Manifest {
-	m := Manifest{Place: place, Object: o}
+func convert(m Manifest) Manifest {
+	o := m.Object
 	gvk := o.GroupVersionKind()
-	if gvk.Kind != "" && o.GetName() != "" {
-		m.Place += fmt.Sprintf(" (%s %s)", gvk.Kind, o.GetName())
-	}
+	m.label(gvk.Kind, o.GetName())
 	if gvk.Group == "kustomize.config.k8s.io" {
 		m.omit("it is for kustomize; to follow it, pipe kustomize build to -f -")
 		return m
 	}
-	m.Err = tidy(o)
+	if m.Err = tidy(o); m.Err == nil && gvk.Group == deckhouse.from.Group {
+		m.Err = convertDeckhouse(&m)
+	}
 	for _, from := range origins {
 		switch {
 		case m.Err != nil:
@@ -80,7 +78,7 @@ func convert(place string, o *unstructured.Unstructured) Manifest {
 // tidy checks the metadata, and removes what an API server adds, so that an export can be applied.
 func tidy(o *unstructured.Unstructured) error {
 	if gvk := o.GroupVersionKind(); gvk.Kind == "" || gvk.Version == "" {
-		return errNotManifest
+		return ErrNotManifest
 	}
 	metadata, _ := o.Object["metadata"].(map[string]any)
 	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
@@ -122,6 +120,8 @@ func (o origin) convert(m *Manifest) error {
 		return fmt.Errorf("of %s's versions, only %s is converted", o.project, o.from)
 	case !known:
 		return fmt.Errorf("%s has no such kind; it has %s", o.project, strings.Join(slices.Sorted(maps.Keys(o.kinds)), ", "))
+	case rules.refuse != "":
+		return errors.New(rules.refuse)
 	case rules.omit != "":
 		m.omit(rules.omit)
 		return nil
@@ -141,8 +141,8 @@ func (o origin) convert(m *Manifest) error {
 		}
 	}
 	if rules.adjust != nil {
-		if rules.adjust(m, o); m.Object == nil {
-			return nil
+		if rules.adjust(m, o); m.Object == nil || m.Err != nil {
+			return m.Err
 		}
 	}
 	o.release(m.Object)
@@ -152,11 +152,17 @@ func (o origin) convert(m *Manifest) error {
 // release removes the finalizers and owners that only the origin's controllers would act on.
 func (o origin) release(object *unstructured.Unstructured) {
 	metadata := child(object.Object, "metadata")
-	filter(metadata, "finalizers", func(finalizer any) bool { return o.renamed(fmt.Sprint(finalizer)) == finalizer })
+	filter(metadata, "finalizers", func(finalizer any) bool {
+		prefix, _, _ := strings.Cut(fmt.Sprint(finalizer), "/")
+		return !slices.Contains(o.prefixes, prefix)
+	})
 	filter(metadata, "ownerReferences", func(owner any) bool { return asMap(owner)["apiVersion"] != o.from.String() })
 }
 
 func (o origin) renamed(key string) string {
+	if o.labels != nil {
+		return cmp.Or(o.labels[key], key)
+	}
 	if prefix, name, found := strings.Cut(key, "/"); found && slices.Contains(o.prefixes, prefix) {
 		return o.to.Group + "/" + name
 	}

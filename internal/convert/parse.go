@@ -17,10 +17,16 @@ import (
 
 // document is one value of a file that is not empty.
 type document struct {
-	line  int
-	value any
-	err   error
+	line   int
+	text   []byte
+	isJSON bool
+	// node has the lines of the file. In it, each ${NAME} is disguised.
+	node *yamlnodes.Node
+	err  error
 }
+
+// The limits of one document.
+const maxDepth, maxNodes = 200, 1_000_000
 
 var (
 	boundary   = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)
@@ -39,8 +45,8 @@ func parse(text []byte) []document {
 		number, start, budget = 0, 1, MaxFileBytes
 	)
 	flush := func() {
-		if value, err := parseYAML(pending, &budget); value != nil || err != nil {
-			documents = append(documents, document{start, value, shiftLines(err, start-1)})
+		if node, err := parseYAML(pending, start-1, &budget); err != nil || node != nil && node.Tag != "!!null" {
+			documents = append(documents, document{line: start, text: pending, node: node, err: shiftLines(err, start-1)})
 		}
 		pending, start = nil, number
 	}
@@ -79,13 +85,22 @@ func parseJSON(text []byte) (documents []document, isJSON bool) {
 		}
 		start := int(decoder.InputOffset()) - len(raw)
 		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
-		value, err := decodeJSON(raw)
-		documents = append(documents, document{line, value, err})
+		d := document{line: line, text: raw, isJSON: true}
+		if d.node, d.err = jsonNode(raw, line); d.err == nil {
+			_, d.err = inspect(d.node, MaxFileBytes)
+		}
+		documents = append(documents, d)
 	}
 }
 
-func decodeJSON(data []byte) (any, error) {
-	var value any
+// value gives values the types that kubectl does, so that a file means what it meant there.
+func (d document) value() (value any, err error) {
+	data := d.text
+	if !d.isJSON {
+		if data, err = yaml.YAMLToJSON(d.text); err != nil {
+			return nil, shiftLines(err, d.line-1)
+		}
+	}
 	duplicates, err := strictjson.UnmarshalStrict(data, &value, strictjson.DisallowDuplicateFields)
 	if len(duplicates) > 0 {
 		return nil, duplicates[0]
@@ -93,10 +108,10 @@ func decodeJSON(data []byte) (any, error) {
 	return value, err
 }
 
-// parseYAML gives values the types that kubectl does, so that a file means what it meant there.
-func parseYAML(text []byte, budget *int) (any, error) {
+// parseYAML reads a document that has so many lines before it, and takes its size out of the budget.
+func parseYAML(text []byte, linesBefore int, budget *int) (*yamlnodes.Node, error) {
 	var root yamlnodes.Node
-	decoder := yamlnodes.NewDecoder(bytes.NewReader(text))
+	decoder := yamlnodes.NewDecoder(bytes.NewReader(disguise(text)))
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
@@ -106,14 +121,13 @@ func parseYAML(text []byte, budget *int) (any, error) {
 	if err := decoder.Decode(new(yamlnodes.Node)); !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("text follows the end of the object; check the indentation, and put --- between objects: %w", err)
 	}
-	if err := inspect(&root, budget, 0); err != nil {
-		return nil, err
-	}
-	data, err := yaml.YAMLToJSON(text)
+	used, err := inspect(&root, *budget)
 	if err != nil {
 		return nil, err
 	}
-	return decodeJSON(data)
+	*budget -= used.bytes
+	walk(&root, func(node *yamlnodes.Node) { node.Line += linesBefore })
+	return root.Content[0], nil
 }
 
 // slips are the usual causes of syntax errors whose wording does not name them.
@@ -134,34 +148,4 @@ func withHint(err error, text []byte) error {
 		}
 	}
 	return err
-}
-
-// inspect refuses a key that is given twice, and charges each node to the budget as often as it is used.
-func inspect(node *yamlnodes.Node, budget *int, depth int) error {
-	const maxDepth = 200
-	if *budget -= max(len(node.Value), 1); *budget < 0 {
-		return fmt.Errorf("with its aliases written out, the file holds more than the limit of %d MiB", MaxFileBytes>>20)
-	}
-	if depth > maxDepth {
-		return fmt.Errorf("line %d is nested deeper than the limit of %d levels", node.Line, maxDepth)
-	}
-	if node.Alias != nil {
-		return inspect(node.Alias, budget, depth+1)
-	}
-	lines := map[string]int{}
-	for i, child := range node.Content {
-		if node.Kind == yamlnodes.MappingNode && i%2 == 0 && child.Value != "<<" {
-			if child.Kind == yamlnodes.MappingNode {
-				return fmt.Errorf("line %d has {{ }} outside quotes; render a template first", child.Line)
-			}
-			if first, twice := lines[child.Value]; twice {
-				return fmt.Errorf("line %d repeats the key %q of line %d; remove one, or put --- between objects", child.Line, child.Value, first)
-			}
-			lines[child.Value] = child.Line
-		}
-		if err := inspect(child, budget, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,30 +9,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/windlass-dev/windlass/internal/source"
+	"github.com/windlass-dev/windlass/internal/textfile"
 )
 
 // MaxFileBytes is the most that one file may hold, also once its aliases are written out.
 const MaxFileBytes = 16 << 20
 
-var errTooLarge = fmt.Errorf("it holds more than the limit of %d MiB; split it into several files", MaxFileBytes>>20)
+const standardInput = "standard input"
 
-// Manifest is one object of the input, or a part of the input that gave none.
-type Manifest struct {
-	// Place names the file and the document.
-	Place string
-	// Object is in Windlass's form. It is nil if there is an error, or if it was left out.
-	Object *unstructured.Unstructured
-	// Origin names the project from whose form it was converted, if any.
-	Origin string
-	// Notices say what was left out, or works differently.
-	Notices []string
-	Err     error
-}
+var errTooLarge = fmt.Errorf("it holds more than the limit of %d MiB; split it into several files", MaxFileBytes>>20)
 
 // Input says where manifests are.
 type Input struct {
@@ -41,7 +29,14 @@ type Input struct {
 	Paths     []string
 	Recursive bool
 	Stdin     io.Reader
+	// Variables, if set, gives the values of ${NAME} in Rover files and OpenAPI documents.
+	Variables func(name string) (string, bool)
+	// Verbatim leaves manifests as they are, with their statuses, until Convert is called.
+	Verbatim bool
 }
+
+// Convert turns a manifest that was read verbatim into Windlass's.
+func Convert(m Manifest) Manifest { return convert(m) }
 
 // Read returns all manifests, converted, in the order of the input. One error does not hide the others.
 func (in Input) Read() []Manifest {
@@ -49,13 +44,13 @@ func (in Input) Read() []Manifest {
 	for _, path := range in.Paths {
 		switch info, err := os.Stat(path); {
 		case path == "-":
-			manifests = append(manifests, readStream("standard input", in.Stdin)...)
+			manifests = append(manifests, in.readStream(standardInput, in.Stdin)...)
 		case err != nil && strings.Contains(path, "://"):
 			manifests = append(manifests, Manifest{Place: "-f", Err: errors.New("a URL is not read; download it first, or pipe it to -f -")})
 		case err == nil && info.IsDir():
 			manifests = append(manifests, in.readFolder(path)...)
 		default:
-			manifests = append(manifests, readFile(path)...)
+			manifests = append(manifests, in.readFile(path)...)
 		}
 	}
 	return manifests
@@ -75,7 +70,7 @@ func (in Input) readFolder(dir string) []Manifest {
 		case entry.IsDir():
 			manifests = append(manifests, Manifest{Place: path, Notices: []string{"this folder is not read without -R"}})
 		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-			manifests = append(manifests, readFile(path)...)
+			manifests = append(manifests, in.readFile(path)...)
 		}
 	}
 	return manifests
@@ -88,78 +83,63 @@ func unreadable(place string, err error) []Manifest {
 	return []Manifest{{Place: place, Err: err}}
 }
 
-func readFile(path string) []Manifest {
+func (in Input) readFile(path string) []Manifest {
 	file, err := os.Open(path)
 	if err != nil {
 		return unreadable(path, err)
 	}
 	defer file.Close()
-	return readStream(path, file)
+	return in.readStream(path, file)
 }
 
-func readStream(name string, from io.Reader) []Manifest {
+func (in Input) readStream(name string, from io.Reader) []Manifest {
 	data, err := io.ReadAll(io.LimitReader(from, MaxFileBytes+1))
 	if len(data) > MaxFileBytes {
 		err = errTooLarge
 	}
 	if err == nil {
-		data, err = plainText(data)
+		data, err = textfile.Plain(data)
 	}
 	if err != nil {
 		return unreadable(name, err)
 	}
 	var manifests []Manifest
 	for i, d := range parse(data) {
-		place := fmt.Sprintf("%s:%d: document %d", name, d.line, i+1)
-		if d.err != nil {
-			manifests = append(manifests, Manifest{Place: place, Err: d.err})
+		m := Manifest{File: name, Place: fmt.Sprintf("%s:%d: document %d", name, d.line, i+1), node: d.node, Err: d.err}
+		var value any
+		done := d.err != nil || in.readBare(&m, d.text)
+		if !done {
+			value, m.Err = d.value()
+		}
+		if done || m.Err != nil {
+			manifests = append(manifests, m)
 		} else {
-			manifests = append(manifests, unpack(place, d.value)...)
+			manifests = append(manifests, in.unpack(m, value)...)
 		}
 	}
 	return manifests
 }
 
-// plainText returns UTF-8 with Unix line ends. As in YAML, UTF-16 without a mark is known by its zero bytes.
-func plainText(data []byte) ([]byte, error) {
-	var err error
-	switch head := string(data[:min(len(data), 4)]) + "    "; {
-	case head[:4] == "\xff\xfe\x00\x00" || head[:4] == "\x00\x00\xfe\xff":
-		data, err = utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder().Bytes(data)
-	case head[:2] == "\xfe\xff" || head[0] == 0:
-		data, err = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	case head[:2] == "\xff\xfe" || head[1] == 0:
-		data, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	}
-	if err != nil {
-		return nil, err
-	}
-	text := make([]byte, 0, len(data))
-	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))) {
-		if number++; !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return nil, fmt.Errorf("line %d is not UTF-8 or UTF-16 text; save the file as UTF-8", number)
-		}
-		// Files that were joined have a byte order mark at each seam.
-		text = append(text, strings.TrimLeft(line, "\ufeff")...)
-	}
-	return bytes.TrimSuffix(text, []byte{0x1a}), nil
-}
-
 // unpack converts an object, or each item of a list.
-func unpack(place string, value any) []Manifest {
+func (in Input) unpack(m Manifest, value any) []Manifest {
 	items, isList := value.([]any)
 	fields, isObject := value.(map[string]any)
 	kind, _ := fields["kind"].(string)
+	list := m.node
 	if listed, has := fields["items"]; has && strings.HasSuffix(kind, "List") {
 		items, isList = listed.([]any)
 		isList = isList || listed == nil
+		list, _ = source.Find(m.node, "items")
 	}
 	switch {
 	case !isList && isObject:
-		return []Manifest{convert(place, &unstructured.Unstructured{Object: fields})}
-	case !isList:
-		return []Manifest{{Place: place, Err: errNotManifest}}
+		if m.Object = (&unstructured.Unstructured{Object: fields}); in.Verbatim {
+			return []Manifest{m}
+		}
+		return []Manifest{convert(m)}
+	case !isList || list == nil || len(list.Content) != len(items):
+		m.Err = ErrNotManifest
+		return []Manifest{m}
 	}
 	var manifests []Manifest
 	for i, item := range items {
@@ -167,7 +147,12 @@ func unpack(place string, value any) []Manifest {
 		if untyped, _ := item.(map[string]any); untyped != nil && untyped["kind"] == nil && isObject {
 			untyped["apiVersion"], untyped["kind"] = fields["apiVersion"], strings.TrimSuffix(kind, "List")
 		}
-		manifests = append(manifests, unpack(fmt.Sprintf("%s, item %d", place, i+1), item)...)
+		inner := Manifest{File: m.File, Place: fmt.Sprintf("%s, item %d", m.Place, i+1), node: source.Resolve(list.Content[i])}
+		if in.readBare(&inner, nil) {
+			manifests = append(manifests, inner)
+		} else {
+			manifests = append(manifests, in.unpack(inner, item)...)
+		}
 	}
 	return manifests
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/windlass-dev/windlass/internal/cli"
+	"github.com/windlass-dev/windlass/internal/cmdline"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 )
 
@@ -37,7 +37,9 @@ func Command() *cobra.Command {
 		stackCommand("env", "Print the variables that point a shell at the stack", printEnv),
 		stackCommand("status", "Show each part; fails unless all answer", printStatus),
 		partCommand("start", "Start one part", func(ctx context.Context, s *Stack, name string) error { return s.Start(ctx, name) }),
-		down, stop,
+		stackCommand("lose-cluster", "Replace the API server and Temporal with empty ones, to practise a restore",
+			func(ctx context.Context, s *Stack, _ io.Writer) error { return s.LoseCluster(ctx) }),
+		down, stop, mailCommand(),
 		&cobra.Command{
 			Use: "run PART", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
@@ -73,7 +75,7 @@ func stackCommand(use, short string, run action) *cobra.Command {
 }
 
 func partCommand(verb, short string, run func(context.Context, *Stack, string) error) *cobra.Command {
-	names := new(Stack).PartNames()
+	names := (&Stack{state: state{Options: Options{IsolatedStorage: true}}}).PartNames()
 	return &cobra.Command{
 		Use: verb + " PART", Short: short, Long: short + ": " + strings.Join(names, ", ") + ".",
 		ValidArgs: names, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
@@ -94,7 +96,7 @@ func upCommand(use, short string, then action) *cobra.Command {
 	var options Options
 	command := stackCommand(use, short, func(ctx context.Context, s *Stack, out io.Writer) error {
 		if err := options.check(); err != nil {
-			return cli.UsageError(err.Error())
+			return cmdline.UsageError(err.Error())
 		}
 		if err := s.Up(ctx, options); err != nil {
 			return err
@@ -108,6 +110,7 @@ func upCommand(use, short string, then action) *cobra.Command {
 	flags.StringVar(&options.KeycloakURL, "keycloak-url", "", "your own Keycloak; the login is $KEYCLOAK_ADMIN and $KEYCLOAK_ADMIN_PASSWORD (default admin, admin)")
 	flags.StringVar(&options.TemporalAddress, "temporal-address", "", "host:port of your own Temporal, with the namespace default")
 	flags.DurationVar(&options.DriftInterval, "drift-interval", 0, "time between drift sweeps (default 30s)")
+	flags.BoolVar(&options.IsolatedStorage, "isolated-storage", false, "keep the delivery group in an etcd of its own")
 	command.MarkFlagsRequiredTogether("kong-admin-url", "gateway-url")
 	return command
 }
@@ -155,7 +158,8 @@ func printStatus(ctx context.Context, s *Stack, out io.Writer) error {
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", p.name, state, strings.TrimPrefix(fmt.Sprint(pid), "0"), p.shown)
 	}
-	if err := table.Flush(); err != nil || len(unwell) == 0 {
+	err := table.Flush()
+	if s.printPortal(out); err != nil || len(unwell) == 0 {
 		return err
 	}
 	return fmt.Errorf("not running: %s; the logs are in %s", strings.Join(unwell, ", "), s.path("logs"))

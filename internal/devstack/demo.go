@@ -118,6 +118,7 @@ func playDemo(ctx context.Context, s *Stack, out io.Writer) error {
 	if s.Options.TemporalAddress == "" {
 		fmt.Fprintf(out, "\nThe Temporal UI is at %s\n", s.URL("temporal-ui"))
 	}
+	s.printPortal(out)
 	return nil
 }
 

@@ -22,14 +22,26 @@ func (s *Stack) Env() []string {
 		"PATH=" + strings.Join(append(own, inherited...), string(filepath.ListSeparator)),
 		"TEMPORAL_ADDRESS=" + s.TemporalAddress(),
 		"TEMPORAL_NAMESPACE=" + temporalNamespace,
+		"WINDLASS_TEMPORAL_UI=" + s.temporalUI(),
 		"WINDLASS_KONG_ADMIN_URL=" + s.KongAdminURL(),
 		"WINDLASS_GATEWAY_URL=" + s.GatewayURL(),
 		"WINDLASS_KEYCLOAK_URL=" + s.KeycloakURL(),
 		"WINDLASS_ECHO_URL=" + s.URL("echo"),
 		"WINDLASS_REGISTRY=" + s.RegistryAddress(),
+		"WINDLASS_NATS_URL=" + s.NATSURL(),
 		"WINDLASS_SERVER_URL=" + s.URL("server"),
+		"WINDLASS_AUDIT_LOG=" + s.AuditLog(),
+		"WINDLASS_AUDIT_KEY_FILE=" + s.AuditKeyFile(),
 		"WINDLASS_EXAMPLES=" + s.path("examples"),
 	}
+}
+
+// temporalUI is empty unless the stack runs the dev server.
+func (s *Stack) temporalUI() string {
+	if s.Options.TemporalAddress != "" || s.Options.Postgres {
+		return ""
+	}
+	return s.URL("temporal-ui") + "/namespaces/" + temporalNamespace
 }
 
 func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

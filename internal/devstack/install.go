@@ -7,8 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -20,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/windlass-dev/windlass/deploy"
+	"github.com/windlass-dev/windlass/internal/chart"
 	"github.com/windlass-dev/windlass/internal/scheme"
 )
 
@@ -44,7 +45,7 @@ func (s *Stack) Client() (client.WithWatch, error) {
 	return client.NewWithWatch(config, client.Options{Scheme: scheme.Scheme})
 }
 
-// installManifests applies what a cluster would get, with the webhooks pointed at the local operator.
+// installManifests applies the chart, with the webhooks pointed at the local operator.
 func (s *Stack) installManifests(ctx context.Context) error {
 	kube, err := s.Client()
 	if err != nil {
@@ -54,7 +55,7 @@ func (s *Stack) installManifests(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	objects, err := readManifests()
+	objects, err := s.renderChart(authority)
 	if err != nil {
 		return err
 	}
@@ -65,25 +66,35 @@ func (s *Stack) installManifests(ctx context.Context) error {
 			path, _, _ := unstructured.NestedString(webhook, "clientConfig", "service", "path")
 			webhook["clientConfig"] = map[string]any{"url": "https://" + s.address("webhook") + path, "caBundle": base64.StdEncoding.EncodeToString(authority)}
 		}
-		if err := kube.Apply(ctx, client.ApplyConfigurationFromUnstructured(o), client.FieldOwner("windlass-dev"), client.ForceOwnership); err != nil {
-			return fmt.Errorf("applying %s %s: %w", o.GetKind(), o.GetName(), err)
-		}
-	}
-	for _, o := range objects {
-		if o.GetKind() == "CustomResourceDefinition" {
-			if err := awaitServed(ctx, kube, o); err != nil {
+		if o.GetKind() == "APIService" {
+			if err := s.routeToIsolatedStorage(ctx, kube, o); err != nil {
 				return err
 			}
+		}
+		if err := kube.Apply(ctx, client.ApplyConfigurationFromUnstructured(o), client.FieldOwner("windlass-dev"), client.ForceOwnership); err != nil {
+			return fmt.Errorf("applying %s %s: %w", o.GetKind(), o.GetName(), err)
 		}
 	}
 	return nil
 }
 
-func awaitServed(ctx context.Context, kube client.Client, definition *unstructured.Unstructured) error {
-	group, _, _ := unstructured.NestedString(definition.Object, "spec", "group")
-	listKind, _, _ := unstructured.NestedString(definition.Object, "spec", "names", "listKind")
-	list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": group + "/v1", "kind": listKind}}
-	return retry(ctx, time.Minute, func(ctx context.Context) error { return kube.List(ctx, list, client.Limit(1)) })
+// awaitKinds returns once every kind of Windlass's can be listed.
+func (s *Stack) awaitKinds(ctx context.Context) error {
+	kube, err := s.Client()
+	if err != nil {
+		return err
+	}
+	for kind := range scheme.Scheme.AllKnownTypes() {
+		if !strings.HasSuffix(kind.Group, ".windlass.dev") || !strings.HasSuffix(kind.Kind, "List") {
+			continue
+		}
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(kind)
+		if err := retry(ctx, time.Minute, func(ctx context.Context) error { return kube.List(ctx, list, client.Limit(1)) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // retry calls attempt until it succeeds, and returns its last error if time runs out.
@@ -102,21 +113,24 @@ func retry(ctx context.Context, timeout time.Duration, attempt func(context.Cont
 	return err
 }
 
-func readManifests() ([]*unstructured.Unstructured, error) {
-	var objects []*unstructured.Unstructured
-	err := fs.WalkDir(deploy.Manifests, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := deploy.Manifests.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		more, err := Decode(data)
-		objects = append(objects, more...)
-		return err
+// renderChart returns the chart's objects with every domain on. It leaves out those that are about pods: the parts stand for them.
+func (s *Stack) renderChart(authority []byte) ([]*unstructured.Unstructured, error) {
+	domains := map[string]any{}
+	for _, d := range chart.Domains() {
+		domains[d.Name] = true
+	}
+	rendered, err := chart.Render(map[string]any{
+		"domains": domains, "certificates": map[string]any{"source": "existing", "caBundle": string(authority)},
+		"portal":          map[string]any{"url": s.URL("server"), "issuer": s.KeycloakURL()},
+		"isolatedStorage": map[string]any{"enabled": s.Options.IsolatedStorage},
 	})
-	return objects, err
+	if err != nil {
+		return nil, fmt.Errorf("rendering the chart: %w", err)
+	}
+	objects, err := Decode(rendered)
+	return slices.DeleteFunc(objects, func(o *unstructured.Unstructured) bool {
+		return slices.Contains([]string{"Deployment", "Service", "PodDisruptionBudget", "NetworkPolicy", "PersistentVolumeClaim"}, o.GetKind())
+	}), err
 }
 
 // Decode returns the objects in a YAML file.

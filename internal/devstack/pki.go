@@ -9,24 +9,35 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"errors"
+	"fmt"
+	"maps"
 	"net"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/util/keyutil"
+
+	"github.com/windlass-dev/windlass/internal/chart"
 )
 
+type user struct{ name, group string }
+
 // identities are the stack's Kubernetes users. Windlass's programs bear their service accounts' names.
-var identities = map[string]pkix.Name{
-	"admin":    {CommonName: "admin", Organization: []string{"system:masters"}},
-	"operator": {CommonName: "system:serviceaccount:windlass-system:windlass-operator"},
-	"worker":   {CommonName: "system:serviceaccount:windlass-system:windlass-worker"},
-	"server":   {CommonName: "system:serviceaccount:windlass-system:windlass-server"},
+func identities() map[string]user {
+	all := map[string]user{"admin": {"admin", "system:masters"}}
+	for _, name := range slices.AppendSeq([]string{"operator", "server", "events", isolatedAccount}, maps.Keys(chart.Workers())) {
+		all[name] = user{"system:serviceaccount:" + chart.Namespace + ":windlass-" + name, "system:serviceaccounts"}
+	}
+	return all
 }
 
 func (s *Stack) kubeconfig(identity string) string { return s.path("pki", identity+".kubeconfig") }
+
+func (s *Stack) tokenFile() string { return s.path("pki", "tokens.csv") }
 
 // credential is a certificate with its key.
 type credential struct {
@@ -35,13 +46,17 @@ type credential struct {
 	certPEM, keyPEM []byte
 }
 
+func (c *credential) write(stem string) error {
+	return errors.Join(os.WriteFile(stem+".crt", c.certPEM, 0o600), os.WriteFile(stem+".key", c.keyPEM, 0o600))
+}
+
 func (s *Stack) hasCertificates() bool {
-	for name := range identities {
+	for name := range identities() {
 		if !fileExists(s.kubeconfig(name)) {
 			return false
 		}
 	}
-	return fileExists(s.path("pki", "ca.crt"))
+	return fileExists(s.tokenFile()) && fileExists(s.path("pki", "ca.crt"))
 }
 
 // issueCertificates makes an authority, a certificate for the API server and the webhooks, and a
@@ -62,35 +77,51 @@ func (s *Stack) issueCertificates(ctx context.Context) error {
 		return err
 	}
 	server, err := issue(&x509.Certificate{
-		Subject: pkix.Name{CommonName: "localhost"}, DNSNames: []string{"localhost"}, IPAddresses: []net.IP{net.ParseIP(loopback)},
+		Subject: pkix.Name{CommonName: "localhost"}, DNSNames: []string{"localhost", isolatedHost}, IPAddresses: []net.IP{net.ParseIP(loopback)},
 		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}, authority)
 	if err != nil {
 		return err
 	}
-	for name, subject := range identities {
-		if err := s.writeKubeconfig(name, subject, authority); err != nil {
-			return err
-		}
+	if err := s.issueTokens(authority); err != nil {
+		return err
 	}
-	if err := errors.Join(os.WriteFile(s.path("pki", "tls.crt"), server.certPEM, 0o600), os.WriteFile(s.path("pki", "tls.key"), server.keyPEM, 0o600)); err != nil {
+	proxy, err := issueClient(pkix.Name{CommonName: frontProxy}, authority)
+	if err != nil {
+		return err
+	}
+	// This one is for tools that must meet a certificate, as installers leave one.
+	admin, err := issueClient(pkix.Name{CommonName: "admin", Organization: []string{"system:masters"}}, authority)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(server.write(s.path("pki", "tls")), proxy.write(s.path("pki", frontProxy)), admin.write(s.path("pki", "admin"))); err != nil {
 		return err
 	}
 	return os.WriteFile(s.path("pki", "ca.crt"), authority.certPEM, 0o600)
 }
 
-func (s *Stack) writeKubeconfig(name string, subject pkix.Name, authority *credential) error {
+// issueTokens lets each identity in by a token, as a pod is. The API server would verify a certificate anew at every request.
+func (s *Stack) issueTokens(authority *credential) error {
 	const context = "windlass-dev"
-	user, err := issue(&x509.Certificate{Subject: subject, KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}}, authority)
-	if err != nil {
-		return err
+	var table strings.Builder
+	for name, user := range identities() {
+		token := rand.Text()
+		fmt.Fprintf(&table, "%s,%s,%s,%s\n", token, user.name, name, user.group)
+		if err := clientcmd.WriteToFile(clientcmdapi.Config{
+			Clusters:       map[string]*clientcmdapi.Cluster{context: {Server: s.apiServerURL(), CertificateAuthorityData: authority.certPEM}},
+			AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: token}},
+			Contexts:       map[string]*clientcmdapi.Context{context: {Cluster: context, AuthInfo: name}},
+			CurrentContext: context,
+		}, s.kubeconfig(name)); err != nil {
+			return err
+		}
 	}
-	return clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{context: {Server: s.apiServerURL(), CertificateAuthorityData: authority.certPEM}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {ClientCertificateData: user.certPEM, ClientKeyData: user.keyPEM}},
-		Contexts:       map[string]*clientcmdapi.Context{context: {Cluster: context, AuthInfo: name}},
-		CurrentContext: context,
-	}, s.kubeconfig(name))
+	return os.WriteFile(s.tokenFile(), []byte(table.String()), 0o600)
+}
+
+func issueClient(subject pkix.Name, authority *credential) (*credential, error) {
+	return issue(&x509.Certificate{Subject: subject, KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}}, authority)
 }
 
 // issue signs template with signer, or with its own key if signer is nil.

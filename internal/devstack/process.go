@@ -64,6 +64,9 @@ func (s *Stack) Start(ctx context.Context, name string) error {
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("starting %s: %w; the end of %s:\n%s", name, err, s.LogFile(name), s.logTail(name))
 	}
+	if err == nil && p.onceUp != nil {
+		return p.onceUp(ctx)
+	}
 	return err
 }
 
@@ -71,6 +74,11 @@ func (s *Stack) launch(ctx context.Context, p part) error {
 	for _, dir := range []string{s.path("run"), s.path("logs"), s.path("data", p.name)} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
+		}
+	}
+	if p.beforeLaunch != nil {
+		if err := p.beforeLaunch(ctx); err != nil {
+			return fmt.Errorf("preparing %s: %w", p.name, err)
 		}
 	}
 	lock, err := os.OpenFile(s.pidFile(p.name), os.O_RDWR|os.O_CREATE, 0o600)

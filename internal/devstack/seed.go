@@ -32,7 +32,9 @@ func (s *Stack) Environment(name string) (*corev1.Namespace, *corev1.Secret, *ad
 		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: passwordSecret}, StringData: map[string]string{"password": s.KeycloakPassword}},
 		&adminv1.Environment{
 			ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: name},
-			Spec:       adminv1.EnvironmentSpec{Approvals: adminv1.ApprovalSettings{Signals: adminv1.SignalsSimple}},
+			Spec: adminv1.EnvironmentSpec{
+				Approvals: adminv1.ApprovalSettings{Signals: adminv1.SignalsSimple}, TemporalUI: s.temporalUI(), DeletionProtection: adminv1.ProtectionNone,
+			},
 		}
 }
 
@@ -66,25 +68,28 @@ func (s *Stack) Zone(environment, name string) (*adminv1.Zone, error) {
 	return zone, nil
 }
 
-// seed creates the Environment and the Zone if they are missing. What the user has edited stays.
+// seed creates the Environment, the Zone and its EventConfig if they are missing. What the user has edited stays.
 func (s *Stack) seed(ctx context.Context) error {
 	kube, err := s.Client()
 	if err != nil {
 		return err
 	}
 	namespace, password, environment := s.Environment(seedEnvironment)
+	environment.Spec.Notifications.SMTP = s.SMTP()
+	environment.Spec.TeamTokens = &adminv1.TeamTokens{Zone: seedZone, ServerURL: s.URL("server")}
 	zone, err := s.Zone(seedEnvironment, seedZone)
 	if err != nil {
 		return err
 	}
-	for _, o := range []client.Object{namespace, password, environment, zone} {
+	// Each is Ready before the next is made: the EventConfig lives in the Zone's namespace.
+	for _, o := range []client.Object{namespace, password, environment, zone, s.EventConfig(seedEnvironment, seedZone)} {
 		if err := kube.Create(ctx, o); err != nil && !apierrors.IsAlreadyExists(err) {
 			return fmt.Errorf("creating %s %s: %w", scheme.Kind(o), o.GetName(), err)
 		}
-	}
-	for _, o := range []object.Reconciled{environment, zone} {
-		if err := retry(ctx, seedTimeout, func(ctx context.Context) error { return CheckReady(ctx, kube, o) }); err != nil {
-			return err
+		if reported, hasConditions := o.(object.Reconciled); hasConditions {
+			if err := retry(ctx, seedTimeout, func(ctx context.Context) error { return CheckReady(ctx, kube, reported) }); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

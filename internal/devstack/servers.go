@@ -4,16 +4,23 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
 	"go.etcd.io/etcd/server/v3/embed"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/windlass-dev/windlass/internal/apiserver"
 	"github.com/windlass-dev/windlass/internal/devstack/kongstandin"
+	"github.com/windlass-dev/windlass/internal/devstack/mailbox"
 	"github.com/windlass-dev/windlass/internal/devstack/ociregistry"
+	"github.com/windlass-dev/windlass/internal/eventapi"
+	"github.com/windlass-dev/windlass/internal/events"
 	"github.com/windlass-dev/windlass/internal/operator"
 	"github.com/windlass-dev/windlass/internal/server"
 	"github.com/windlass-dev/windlass/internal/worker"
@@ -26,16 +33,24 @@ func runPart(ctx context.Context, name string, args []string) error {
 		return operator.Run(ctx, args)
 	case name == "worker":
 		return worker.Run(ctx, args)
+	case name == isolatedPart:
+		return apiserver.Run(ctx, args)
 	case name == "server":
 		return server.Run(ctx, args)
+	case name == "events":
+		return events.Run(ctx, args)
 	case name == "registry" && len(args) == 2:
 		return runRegistry(ctx, args[0], args[1])
+	case name == "mailbox" && len(args) == 2:
+		return mailbox.Serve(ctx, args[0], args[1])
 	case name == "etcd" && len(args) == 3:
 		return runEtcd(ctx, args[0], args[1], args[2])
 	case name == "kong" && len(args) == 3:
 		return runKong(ctx, args[0], args[1], args[2])
+	case name == "nats" && len(args) == 3:
+		return runNATS(ctx, args[0], args[1], args[2])
 	case name == "echo" && len(args) == 1:
-		return serve(ctx, args[0], echo)
+		return serve(ctx, args[0], echo(log.New(os.Stdout, "", 0)))
 	}
 	return fmt.Errorf("cannot run %s with %d arguments", name, len(args))
 }
@@ -93,13 +108,24 @@ type Echo struct {
 	Headers map[string]string `json:"headers"`
 }
 
-func echo(w http.ResponseWriter, r *http.Request) {
-	seen := Echo{Method: r.Method, Path: r.URL.RequestURI(), Headers: map[string]string{}}
-	for name, values := range r.Header {
-		seen.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
+// maxLoggedEvent is twice what may be published, which leaves room for Base64.
+const maxLoggedEvent = 1 << 20
+
+// echo also logs each event that it is called back with, since no person sees its answer to those.
+func echo(events *log.Logger) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.Header.Get("Content-Type"), eventapi.EventType) {
+			if event, err := io.ReadAll(io.LimitReader(r.Body, maxLoggedEvent)); err == nil {
+				events.Printf("%s %s %s", r.Method, r.URL.EscapedPath(), event)
+			}
+		}
+		seen := Echo{Method: r.Method, Path: r.URL.RequestURI(), Headers: map[string]string{}}
+		for name, values := range r.Header {
+			seen.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(seen) // The caller has gone.
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(seen) // The caller has gone.
 }
 
 func serve(ctx context.Context, address string, handler http.HandlerFunc) error {

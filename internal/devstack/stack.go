@@ -32,6 +32,13 @@ type Options struct {
 	KeycloakURL     string        `json:"keycloakUrl,omitempty"`
 	TemporalAddress string        `json:"temporalAddress,omitempty"`
 	DriftInterval   time.Duration `json:"driftInterval,omitempty"`
+	IsolatedStorage bool          `json:"isolatedStorage,omitempty"`
+	// Measured runs the operator and the workers as the programs that ship, which lie beside windlass-dev, and lets them be profiled.
+	Measured bool `json:"measured,omitempty"`
+	// Postgres runs Temporal's server on PostgreSQL in place of its dev server. There is then no Temporal UI.
+	Postgres bool `json:"postgres,omitempty"`
+	// ExtraWorkers is how many more replicas the shared worker has.
+	ExtraWorkers int `json:"extraWorkers,omitempty"`
 }
 
 // state is what a stack remembers between commands.

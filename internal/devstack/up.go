@@ -13,16 +13,35 @@ import (
 	"github.com/windlass-dev/windlass/internal/devstack/tools"
 )
 
-// manifests is the stage of starting at which the API server knows Windlass's kinds, rights and webhooks.
-const manifests = "manifests"
+// The stages of starting at which the API server has Windlass's manifests, and serves all its kinds.
+const (
+	manifests = "manifests"
+	served    = "kinds"
+)
 
 // Up starts whatever is not running, and returns once the Environment dev and its Zone local are Ready.
 func (s *Stack) Up(ctx context.Context, options Options) error {
 	if err := s.prepare(ctx, options); err != nil {
 		return err
 	}
+	if err := errors.Join(s.createClusterSources(), s.createAuditLog()); err != nil {
+		return err
+	}
+	began := time.Now()
+	if err := s.startParts(ctx); err != nil {
+		return err
+	}
+	if err := s.seed(ctx); err != nil {
+		return err
+	}
+	s.say("Environment dev and Zone local are Ready after %.1f s", time.Since(began).Seconds())
+	return nil
+}
+
+// startParts starts each part once those that it needs answer, and installs the manifests on the way.
+func (s *Stack) startParts(ctx context.Context) error {
 	began, parts := time.Now(), s.parts()
-	reached := map[string]chan struct{}{manifests: make(chan struct{})}
+	reached := map[string]chan struct{}{manifests: make(chan struct{}), served: make(chan struct{}), people: make(chan struct{})}
 	for _, p := range parts {
 		reached[p.name] = make(chan struct{})
 	}
@@ -46,17 +65,12 @@ func (s *Stack) Up(ctx context.Context, options Options) error {
 	}
 	s.say("Starting the stack in %s", s.Dir)
 	stage(manifests, []string{"apiserver"}, func() error { return s.installManifests(starting) })
+	stage(served, s.kindServers(), func() error { return s.awaitKinds(starting) })
+	stage(people, s.beforePeople(), func() error { return s.createPeople(starting) })
 	for _, p := range parts {
 		stage(p.name, p.after, func() error { return s.Start(starting, p.name) })
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	if err := s.seed(ctx); err != nil {
-		return err
-	}
-	s.say("Environment dev and Zone local are Ready after %.1f s", time.Since(began).Seconds())
-	return nil
+	return group.Wait()
 }
 
 // prepare puts in place all that the parts need.
@@ -74,6 +88,9 @@ func (s *Stack) prepare(ctx context.Context, options Options) error {
 	if ownKeycloak {
 		programs = append(programs, tools.Java)
 	}
+	if s.Options.Postgres {
+		programs = append(programs, tools.Postgres, tools.TemporalServer, tools.TemporalSQL)
+	}
 	cache, err := tools.DefaultCache(s.Progress)
 	if err == nil {
 		s.Programs, err = cache.Find(ctx, programs, ownKeycloak)
@@ -86,7 +103,7 @@ func (s *Stack) prepare(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.save(), s.issueCertificates(ctx), s.linkPrograms(), s.writeExamples())
+	return errors.Join(s.save(), s.issueCertificates(ctx), s.linkPrograms(), s.writeExamples(), s.writePortalSecrets())
 }
 
 // Down stops every part. With wipe, it then deletes all that the stack has stored.

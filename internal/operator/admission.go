@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,7 +28,10 @@ import (
 // cluster is what admission may consult.
 type cluster struct {
 	cached, live client.Reader
-	workerUser   string
+	// rights is for asking what a user may do, and for asking whether a deletion may pass.
+	rights     client.Client
+	workerUser string
+	serverUser string
 }
 
 // home is the sort of namespace that a kind lives in.
@@ -43,6 +47,7 @@ const (
 type review[P object.Object] struct {
 	cluster
 	user             string
+	identity         authenticationv1.UserInfo
 	object, previous P
 }
 
@@ -51,8 +56,10 @@ type checks[P object.Object] struct {
 	home home
 	// protected gives a kind without conditions the finalizer too.
 	protected bool
-	stamp     func(context.Context, review[P]) (object.Findings, error)
-	validate  func(context.Context, review[P]) (object.Findings, error)
+	// leavesNothing spares a kind with conditions the finalizer.
+	leavesNothing bool
+	stamp         func(context.Context, review[P]) (object.Findings, error)
+	validate      func(context.Context, review[P]) (object.Findings, error)
 }
 
 // gate is checks without the type parameter.
@@ -62,6 +69,8 @@ type gate struct {
 }
 
 func serveAdmission(server webhook.Server, domains map[string]domain, c cluster) {
+	server.Register("/restore/mutate", &admission.Webhook{Handler: admission.HandlerFunc(c.admitRestoring)})
+	server.Register("/protection/validate", &admission.Webhook{Handler: admission.HandlerFunc(c.protect)})
 	for name, d := range domains {
 		serve := func(verb string, pick func(gate) func(context.Context, cluster, admission.Request) admission.Response) {
 			server.Register("/"+name+"/"+verb, &admission.Webhook{Handler: admission.HandlerFunc(func(ctx context.Context, request admission.Request) admission.Response {
@@ -82,8 +91,7 @@ func admitting[T any, P object.Pointer[T]](k checks[P]) gate {
 		mutate: func(ctx context.Context, c cluster, request admission.Request) admission.Response {
 			r, err := decode[T, P](c, request)
 			if err != nil {
-				// The schema comes next, and says better what is wrong.
-				return admission.Allowed("")
+				return unreadable[T](request, err)
 			}
 			return mutate(ctx, k, r)
 		},
@@ -102,8 +110,22 @@ func admitting[T any, P object.Pointer[T]](k checks[P]) gate {
 	}
 }
 
+// unreadable answers for an object that could not be decoded, and so not stamped. The schema says better what is wrong,
+// and the validating webhook refuses the rest. But neither sees the status, which the API server drops before them.
+func unreadable[T any](request admission.Request, cause error) admission.Response {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(request.Object.Raw, &fields); err != nil {
+		return admission.Errored(http.StatusBadRequest, err)
+	}
+	delete(fields, "status")
+	if rest, err := json.Marshal(fields); err == nil && json.Unmarshal(rest, new(T)) != nil {
+		return admission.Allowed("")
+	}
+	return admission.Errored(http.StatusBadRequest, fmt.Errorf("the status cannot be read; leave it out: %w", cause))
+}
+
 func decode[T any, P object.Pointer[T]](c cluster, request admission.Request) (review[P], error) {
-	r := review[P]{cluster: c, user: request.UserInfo.Username, object: new(T)}
+	r := review[P]{cluster: c, user: request.UserInfo.Username, identity: request.UserInfo, object: new(T)}
 	if request.Operation == admissionv1.Update {
 		r.previous = new(T)
 		if err := json.Unmarshal(request.OldObject.Raw, r.previous); err != nil {
@@ -119,7 +141,11 @@ func decode[T any, P object.Pointer[T]](c cluster, request admission.Request) (r
 func mutate[P object.Object](ctx context.Context, k checks[P], r review[P]) admission.Response {
 	original := r.object.DeepCopyObject()
 	findings, err := place(ctx, r.cluster, r.object, k.home)
-	if _, hasConditions := object.Object(r.object).(object.Reconciled); (hasConditions || k.protected) && !object.Deleting(r.object) && !slices.Contains(r.object.GetFinalizers(), common.Finalizer) {
+	if err == nil && r.creates() {
+		err = disown(ctx, r.cluster, r.object)
+	}
+	_, hasConditions := object.Object(r.object).(object.Reconciled)
+	if (hasConditions && !k.leavesNothing || k.protected) && !object.Deleting(r.object) && !slices.Contains(r.object.GetFinalizers(), common.Finalizer) {
 		r.object.SetFinalizers(append(r.object.GetFinalizers(), common.Finalizer))
 	}
 	if err == nil && len(findings.Errors) == 0 && k.stamp != nil {

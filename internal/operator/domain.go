@@ -57,6 +57,8 @@ type habits[P object.Object] struct {
 	needsWorkflow func(P) bool
 	// unsettled, for a kind without conditions, is true while an object should have a running workflow.
 	unsettled func(P) bool
+	// unpaced is for a kind whose runs mostly wait for others, so that waiting for one would hold up the rest.
+	unpaced bool
 }
 
 // kind is habits without the type parameter.
@@ -67,6 +69,7 @@ type kind struct {
 
 func reconciled[T any, P object.Pointer[T]](h habits[P]) kind {
 	return kind{P(new(T)), habits[object.Object]{
+		unpaced: h.unpaced,
 		dependsOn: func(o object.Object) []topic {
 			topics := []topic{topic(object.RefTo(scheme.Kind(o), o).String())}
 			if h.dependsOn != nil {

@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,11 +20,12 @@ import (
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/approval"
+	"github.com/windlass-dev/windlass/internal/rules/credentials"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
 
-var apiDomain = domain{
+var apiDomain = withEvents(domain{
 	kinds: []kind{
 		reconciled(habits[*adminv1.Zone]{dependsOn: zoneTopics}),
 		reconciled(habits[*roverv1.ApiSpecification]{dependsOn: specificationTopics}),
@@ -34,31 +36,38 @@ var apiDomain = domain{
 		namespaceWatch,
 		watching(zoneTriggers),
 		watching(teamTriggers),
+		watching(categoryTriggers),
+		watching(partnerTriggers),
 		watching(claimTriggers),
 		watching(exposureTriggers),
 		watching(approvalTriggers),
+		revocationWatch,
 		watching(applicationTriggers),
 		watchingMetadata(&corev1.Secret{}, secretTriggers),
 		watchingMetadata(&gatewayv1.Gateway{}, siteTriggers),
 		watchingMetadata(&identityv1.Realm{}, siteTriggers),
 		watchingMetadata(&identityv1.IdentityProvider{}, siteTriggers),
-		record(&apiv1.ApiSubscription{}),
-		record(&gatewayv1.Route{}),
+		watching(demandTriggers),
+		watchingMetadata(&gatewayv1.Route{}, routeTriggers),
 		record(&gatewayv1.Consumer{}),
 		record(&gatewayv1.ConsumeRoute{}),
 		record(&identityv1.Client{}),
 	},
 	gates: []gate{
 		admitting(checks[*adminv1.Zone]{validate: validateZone}),
+		admitting(checks[*apiv1.ApiCategory]{validate: validateCategory}),
+		admitting(checks[*adminv1.RemoteOrganization]{validate: validateRemoteOrganization}),
 		admitting(checks[*roverv1.ApiSpecification]{home: teamHome, stamp: stampSpecification, validate: validateSpecification}),
-		admitting(checks[*roverv1.Rover]{home: teamHome, validate: validateRover}),
+		admitting(checks[*roverv1.Rover]{home: teamHome, stamp: stampRover, validate: validateRover}),
+		revocationGate,
 	},
 	sweeps: map[string]string{api.DriftSchedule: api.DriftWorkflow},
-}
+})
 
 // The topics of this domain. All but the last two are per environment.
 const (
 	siteTopic      = "site"      // A Zone or its records.
+	demandTopic    = "demand"    // The zones in which an API's subscribers need a route.
 	leaversTopic   = "leavers"   // An application has left a zone.
 	teamTopic      = "team"      // A Team's spec.
 	pathsTopic     = "paths"     // A claim with this first segment is gone.
@@ -72,20 +81,33 @@ const (
 )
 
 func zoneTopics(zone *adminv1.Zone) []topic {
-	secret, _, _ := object.SecretReference(zone.Spec.IdentityProvider.Admin.Password)
-	return append(whileDeleting(zone, topicOf(leaversTopic, zone.Namespace, zone.Name)),
-		environmentTopic(zone.Namespace), namespaceTopic(api.ZoneNamespace(zone)), topicOf(secretTopic, zone.Namespace, secret))
+	topics := append(whileDeleting(zone, topicOf(leaversTopic, zone.Namespace, zone.Name)),
+		environmentTopic(zone.Namespace), namespaceTopic(api.ZoneNamespace(zone)))
+	for _, secret := range append(api.LoginSecrets(zone), api.RedisSecret(zone)) {
+		topics = append(topics, topicOf(secretTopic, zone.Namespace, secret))
+	}
+	return topics
 }
 
 func specificationTopics(specification *roverv1.ApiSpecification) []topic {
-	return []topic{topicOf(pathsTopic, names.Environment(specification.Namespace), specification.Labels[api.PathRootLabel])}
+	environment := names.Environment(specification.Namespace)
+	return []topic{
+		topicOf(pathsTopic, environment, specification.Labels[api.PathRootLabel]),
+		categoriesTopic(environment), topicOf(teamTopic, environment, names.Team(specification.Namespace)),
+	}
 }
 
 func roverTopics(rover *roverv1.Rover) []topic {
 	environment, team := names.Environment(rover.Namespace), names.Team(rover.Namespace)
 	topics := []topic{
-		topicOf(siteTopic, environment, rover.Spec.Zone), topicOf(teamTopic, environment, team),
-		topicOf(secretTopic, rover.Namespace, names.Credentials(rover.Name)),
+		topicOf(siteTopic, environment, rover.Spec.Zone), topicOf(teamTopic, environment, team), categoriesTopic(environment),
+		topicOf(secretTopic, rover.Namespace, names.Credentials(rover.Name)), sitesTopic(environment),
+	}
+	if len(api.Organizations(rover)) > 0 {
+		topics = append(topics, partnersTopic(environment))
+	}
+	for _, secret := range api.UpstreamSecrets(rover) {
+		topics = append(topics, topicOf(secretTopic, rover.Namespace, secret))
 	}
 	if secret, _, isReference := object.SecretReference(rover.Spec.ClientSecret); isReference {
 		topics = append(topics, topicOf(secretTopic, rover.Namespace, secret))
@@ -93,14 +115,15 @@ func roverTopics(rover *roverv1.Rover) []topic {
 	exposed, subscribed := api.BasePaths(rover)
 	for _, basePath := range exposed {
 		name := names.API(basePath)
-		topics = append(topics, zonesTopic, topicOf(claimTopic, environment, name), topicOf(vacancyTopic, environment, name))
+		topics = append(topics, zonesTopic, topicOf(claimTopic, environment, name), topicOf(vacancyTopic, environment, name),
+			topicOf(demandTopic, environment, name))
 	}
 	for _, basePath := range subscribed {
 		name := names.API(basePath)
 		topics = append(topics, topicOf(claimTopic, environment, name), topicOf(offerTopic, environment, name),
 			topicOf(decisionsTopic, environment, approval.CaseID(team, name)))
 	}
-	return topics
+	return append(topics, roverEventTopics(rover)...)
 }
 
 // roverLane lets providers go before consumers, which would otherwise run once to wait and once more to finish.
@@ -113,7 +136,10 @@ func roverLane(before, after *roverv1.Rover) lane {
 	}
 	_, wasSubscribed := api.BasePaths(before)
 	_, isSubscribed := api.BasePaths(after)
-	if object.Deleting(after) || !equality.Semantic.DeepEqual(before.Spec.Exposures, after.Spec.Exposures) ||
+	revoking := after.Spec.SecretRotation.Now && after.Spec.SecretRotation != before.Spec.SecretRotation
+	revoking = revoking || !equality.Semantic.DeepEqual(before.Spec.IPRestrictions, after.Spec.IPRestrictions)
+	revoking = revoking || leavesEvent(before, after)
+	if revoking || object.Deleting(after) || !equality.Semantic.DeepEqual(before.Spec.Exposures, after.Spec.Exposures) ||
 		slices.ContainsFunc(wasSubscribed, func(basePath string) bool { return !slices.Contains(isSubscribed, basePath) }) {
 		return urgent
 	}
@@ -121,9 +147,9 @@ func roverLane(before, after *roverv1.Rover) lane {
 }
 
 func zoneTriggers(before, after *adminv1.Zone) []trigger {
-	zone, changed := either(before, after), specChanged(before, after)
-	abandoned := !changed && object.Abandoned(before) != object.Abandoned(after)
-	return append(when(changed || abandoned, normal, topicOf(siteTopic, zone.Namespace, zone.Name)), when(changed, background, zonesTopic)...)
+	zone, changed := either(before, after), specChanged(before, after) || steered(before, after)
+	return append(when(changed, normal, topicOf(siteTopic, zone.Namespace, zone.Name)),
+		when(changed, background, zonesTopic, sitesTopic(zone.Namespace))...)
 }
 
 // siteTriggers leaves Rovers alone when a Zone's record is deleted, as the Zone is about to write it again.
@@ -131,7 +157,8 @@ func siteTriggers(before, after *metav1.PartialObjectMetadata) []trigger {
 	if after == nil {
 		return ownerOf(before)
 	}
-	return when(true, normal, topicOf(siteTopic, names.Environment(after.Namespace), after.Name))
+	environment := names.Environment(after.Namespace)
+	return []trigger{{topicOf(siteTopic, environment, after.Name), normal}, {sitesTopic(environment), background}}
 }
 
 func teamTriggers(before, after *organizationv1.Team) []trigger {
@@ -143,7 +170,7 @@ func claimTriggers(before, after *apiv1.Api) []trigger {
 	claim, l := either(before, after), normal
 	wasActive := before != nil && before.Spec.Active
 	if wasActive {
-		l = urgent
+		l = broad
 	}
 	return append(when(wasActive || claim.Spec.Active, l, topicOf(claimTopic, claim.Namespace, claim.Name)),
 		when(after == nil, early, topicOf(pathsTopic, claim.Namespace, claim.Labels[api.PathRootLabel]))...)
@@ -153,7 +180,7 @@ func exposureTriggers(before, after *apiv1.ApiExposure) []trigger {
 	exposure, l := either(before, after), normal
 	environment, wasRouted := names.Environment(exposure.Namespace), before != nil && before.Spec.Routed
 	if wasRouted {
-		l = urgent
+		l = broad
 	}
 	return append(when(wasRouted || exposure.Spec.Routed, l, topicOf(offerTopic, environment, exposure.Name)),
 		when(after == nil, early, topicOf(vacancyTopic, environment, exposure.Name))...)
@@ -165,11 +192,7 @@ func approvalTriggers(before, after *approvalv1.Approval) []trigger {
 	if after == nil || after.Spec.State != approvalv1.StateGranted {
 		l = urgent
 	}
-	decisionsBefore := 0
-	if before != nil {
-		decisionsBefore = len(before.Spec.Decisions)
-	}
-	return when(after == nil || len(after.Spec.Decisions) != decisionsBefore, l,
+	return when(after == nil || approval.Moved(cmp.Or(before, &approvalv1.Approval{}), after), l,
 		topicOf(decisionsTopic, names.Environment(subject.Namespace), subject.Labels[approval.CaseLabel]))
 }
 
@@ -190,6 +213,9 @@ func applicationTriggers(before, after *applicationv1.Application) []trigger {
 // secretTriggers ignores the making of credentials, which is a Rover's own doing.
 func secretTriggers(before, after *metav1.PartialObjectMetadata) []trigger {
 	secret := either(before, after)
+	if secret.Labels[api.SignInLabel] != "" || secret.Labels[api.PartnerLabel] != "" {
+		return signInTriggers(secret)
+	}
 	return when(before != nil || secret.Labels[common.OwnerLabel] == "", early, topicOf(secretTopic, secret.Namespace, secret.Name))
 }
 
@@ -210,6 +236,10 @@ func stampSpecification(_ context.Context, r review[*roverv1.ApiSpecification]) 
 func validateSpecification(_ context.Context, r review[*roverv1.ApiSpecification]) (object.Findings, error) {
 	_, findings := api.Describe(r.object)
 	return findings, nil
+}
+
+func stampRover(_ context.Context, r review[*roverv1.Rover]) (object.Findings, error) {
+	return credentials.CarryRotation(r.object, r.previous), nil
 }
 
 // validateRover may see a Zone late. Planning checks the same things again.

@@ -2,6 +2,7 @@ package operator
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -22,8 +23,12 @@ var approvalDomain = domain{
 		decision := either(before, after)
 		return when(before == nil, urgent, topicOf(approval.Kind, decision.Namespace, decision.Spec.Approval))
 	})},
-	overdue: unappliedDecisions,
-	gates:   []gate{admitting(checks[*approvalv1.Decision]{home: anyHome, stamp: stampDecision, validate: validateDecision})},
+	overdue: func(ctx context.Context, cached client.Reader) ([]trigger, error) {
+		unapplied, decisionsErr := unappliedDecisions(ctx, cached)
+		due, approvalsErr := dueApprovals(ctx, cached)
+		return append(unapplied, due...), errors.Join(decisionsErr, approvalsErr)
+	},
+	gates: []gate{admitting(checks[*approvalv1.Decision]{home: anyHome, stamp: stampDecision, validate: validateDecision})},
 	searchAttributes: []string{
 		approval.EnvironmentAttribute, approval.TeamAttribute, approval.RequesterAttribute, approval.StateAttribute,
 	},
@@ -44,15 +49,41 @@ func unappliedDecisions(ctx context.Context, cached client.Reader) ([]trigger, e
 	return triggers, err
 }
 
-// stampDecision writes down who decided, when, and on which terms. Only the worker may name somebody
-// else, and what it stores is marked unverified.
+// dueApprovals is the timer of Auto Approvals, which have no open workflow, and brings an Environment's
+// new settings to all.
+func dueApprovals(ctx context.Context, cached client.Reader) ([]trigger, error) {
+	var (
+		approvals    approvalv1.ApprovalList
+		environments adminv1.EnvironmentList
+	)
+	if err := errors.Join(cached.List(ctx, &approvals, client.UnsafeDisableDeepCopy), cached.List(ctx, &environments)); err != nil {
+		return nil, err
+	}
+	byName := map[string]*adminv1.Environment{}
+	for _, environment := range pointers(environments.Items) {
+		byName[environment.Name] = environment
+	}
+	var triggers []trigger
+	for _, a := range pointers(approvals.Items) {
+		due := approval.ClockOf(byName[names.Environment(a.Namespace)], time.Now()).Due(a)
+		triggers = append(triggers, when(due, normal, topicOf(approval.Kind, a.Namespace, a.Name))...)
+	}
+	return triggers, nil
+}
+
+// stampDecision writes down who decided, when, and on which terms. The server may name the person whom it has
+// signed in. The worker may name anybody, and what it stores is marked unverified.
 func stampDecision(ctx context.Context, r review[*approvalv1.Decision]) (f object.Findings, _ error) {
 	spec := &r.object.Spec
 	setLabel(r.object, approval.ApprovalLabel, names.Digest(spec.Approval))
 	if r.previous != nil || spec.Approval == "" {
 		return f, nil
 	}
-	if spec.Unverified = r.user == r.workerUser; !spec.Unverified {
+	if carried, err := carriedDecision(ctx, r); carried || err != nil {
+		return f, err
+	}
+	forPerson := r.user == r.serverUser && spec.By != ""
+	if spec.Unverified = r.user == r.workerUser; !spec.Unverified && !forPerson {
 		if spec.By != "" && spec.By != r.user {
 			f.Warn(field.NewPath("spec", "by"), "replaced with the authenticated user, %s", r.user)
 		}
@@ -71,8 +102,20 @@ func stampDecision(ctx context.Context, r review[*approvalv1.Decision]) (f objec
 	return f, client.IgnoreNotFound(err)
 }
 
+// carriedDecision reports whether a Decision was made elsewhere. One that does not say by whom and when is a new one.
+func carriedDecision(ctx context.Context, r review[*approvalv1.Decision]) (bool, error) {
+	if r.object.Spec.By == "" || r.object.Spec.At.IsZero() {
+		return false, nil
+	}
+	return r.carriedOver(ctx)
+}
+
 // validateDecision rehearses the Decision on the live Approval, after those that are still on their way.
 func validateDecision(ctx context.Context, r review[*approvalv1.Decision]) (f object.Findings, _ error) {
+	// Its Approval may come later, or list it already. If not, the Approval's workflow applies or refuses it.
+	if carried, err := carriedDecision(ctx, r); carried || err != nil {
+		return f, err
+	}
 	decision, specPath := r.object, field.NewPath("spec")
 	var subject approvalv1.Approval
 	err := r.live.Get(ctx, client.ObjectKey{Namespace: decision.Namespace, Name: decision.Spec.Approval}, &subject)

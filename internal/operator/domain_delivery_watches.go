@@ -174,7 +174,7 @@ func rolloutTriggers(before, after *deliveryv1.Rollout) []trigger {
 		return append(ownerOf(rollout), trigger{topicOf(stagingTopic, rollout.Namespace, rollout.Name), normal})
 	}
 	if len(after.Spec.Rejected) > len(before.Spec.Rejected) {
-		l = urgent
+		l = broad
 	}
 	assigned := func(r *deliveryv1.Rollout) map[string]string {
 		revisions := map[string]string{}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
+	notificationv1 "github.com/windlass-dev/windlass/api/notification/v1"
 	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/rules/organization"
@@ -22,12 +23,12 @@ var organizationDomain = domain{
 			return append(whileDeleting(group, departures(group.Namespace)), environmentTopic(group.Namespace))
 		}}),
 		reconciled(habits[*organizationv1.Team]{dependsOn: func(team *organizationv1.Team) []topic {
-			return []topic{
-				environmentTopic(team.Namespace), topicOf("group", team.Namespace, team.Spec.Group), namespaceTopic(organization.Namespace(team)),
-			}
+			return append(tokenTopics(team),
+				environmentTopic(team.Namespace), topicOf("group", team.Namespace, team.Spec.Group), namespaceTopic(organization.Namespace(team)))
 		}}),
 	},
-	watches: []watch{
+	relays: []relay{issuerRelay},
+	watches: append([]watch{
 		environmentWatch,
 		namespaceWatch,
 		watching(func(before, after *organizationv1.Group) []trigger {
@@ -36,23 +37,24 @@ var organizationDomain = domain{
 		}),
 		watching(departure[organizationv1.Team]),
 		watching(departure[adminv1.Zone]),
-		// Others may write RoleBindings, so an edit wakes the Team as a deletion does.
-		watchingMetadata(&rbacv1.RoleBinding{}, func(before, _ *metav1.PartialObjectMetadata) []trigger {
-			if before == nil {
-				return nil
-			}
-			return ownerOf(before)
-		}),
-	},
+		watchingMetadata(&rbacv1.RoleBinding{}, ownerIfTouched),
+		watchingMetadata(&notificationv1.NotificationChannel{}, ownerIfTouched),
+	}, tokenWatches...),
 	gates: []gate{
 		admitting(checks[*adminv1.Environment]{stamp: defaultRealmName, validate: validateEnvironment}),
 		admitting(checks[*organizationv1.Group]{validate: func(_ context.Context, r review[*organizationv1.Group]) (object.Findings, error) {
 			return organization.ValidateGroup(r.object), nil
 		}}),
-		admitting(checks[*organizationv1.Team]{validate: func(_ context.Context, r review[*organizationv1.Team]) (object.Findings, error) {
-			return organization.ValidateTeam(r.object), nil
-		}}),
+		admitting(checks[*organizationv1.Team]{stamp: carryTokenRevision, validate: validateTeam}),
 	},
+}
+
+// ownerIfTouched is for derived objects that others may write: an edit wakes the owner as a deletion does.
+func ownerIfTouched(before, _ *metav1.PartialObjectMetadata) []trigger {
+	if before == nil {
+		return nil
+	}
+	return ownerOf(before)
 }
 
 func environmentTopic(name string) topic { return topicOf("environment", name, name) }

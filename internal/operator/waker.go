@@ -13,15 +13,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/windlass-dev/windlass/api/common"
+	"github.com/windlass-dev/windlass/internal/process"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/wake"
 )
 
 const (
-	// urgentDispatchers serve the urgent lane alone, so a revocation never waits for a free one.
+	// urgentDispatchers serve the urgent and broad lanes alone, so a revocation never waits for other work.
 	urgentDispatchers = 2
 	callTimeout       = 10 * time.Second
 	retryDelay        = time.Second
+	// signalInterval spaces the signals to one run. Temporal fails a workflow task during which over 100 arrive.
+	signalInterval = 100 * time.Millisecond
 )
 
 var wakeups = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
@@ -48,7 +51,7 @@ func (w *waker) Start(ctx context.Context) error {
 	var running sync.WaitGroup
 	running.Go(func() { w.keepUp(ctx) })
 	for range urgentDispatchers {
-		running.Go(func() { w.dispatch(ctx, urgent) })
+		running.Go(func() { w.dispatch(ctx, broad) })
 	}
 	for range w.concurrency {
 		running.Go(func() { w.dispatch(ctx, background) })
@@ -61,47 +64,68 @@ func (w *waker) Start(ctx context.Context) error {
 
 func (w *waker) dispatch(ctx context.Context, slowest lane) {
 	for next, open := w.queue.take(slowest); open; next, open = w.queue.take(slowest) {
-		outcome := "ok"
-		if err := w.deliver(ctx, next); err != nil && ctx.Err() == nil {
-			outcome = "failed"
-			slog.Warn("cannot wake a workflow; retrying", "workflow", next.ref.WorkflowID(), "error", err)
-			sleep(ctx, retryDelay)
-			w.queue.add(next)
+		if run := w.deliver(ctx, next); run != nil && w.ends(next.ref) {
+			w.accompany(ctx, next.ref, run)
 		}
-		wakeups.WithLabelValues(next.ref.Kind, next.lane.String(), outcome).Inc()
+		w.queue.release(next)
 	}
 }
 
-func (w *waker) deliver(ctx context.Context, next wakeup) error {
+// accompany waits a short while for a run, and passes on the changes that come meanwhile.
+func (w *waker) accompany(ctx context.Context, ref object.Ref, run client.WorkflowRun) {
+	paced := make(chan struct{})
+	go func() {
+		defer close(paced)
+		wake.Pace(ctx, run)
+	}()
+	for {
+		select {
+		case <-paced:
+			return
+		case <-time.After(signalInterval):
+			if next, found := w.queue.sequel(ref); found {
+				w.deliver(ctx, next)
+			}
+		}
+	}
+}
+
+// deliver returns the run that it has signalled, if any. A wake-up that fails goes back into the queue.
+func (w *waker) deliver(ctx context.Context, next wakeup) client.WorkflowRun {
+	if w.obsolete(next) {
+		return nil
+	}
+	outcome := "ok"
+	run, err := w.call(ctx, next)
+	if err != nil && ctx.Err() == nil {
+		outcome = "failed"
+		slog.Warn("cannot wake a workflow; retrying", "workflow", next.ref.WorkflowID(), "error", err)
+		process.Sleep(ctx, retryDelay)
+		w.queue.add(next)
+	}
+	wakeups.WithLabelValues(next.ref.Kind, next.lane.String(), outcome).Inc()
+	return run
+}
+
+func (w *waker) call(ctx context.Context, next wakeup) (client.WorkflowRun, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	if next.change == nil {
-		return wake.Start(ctx, w.temporal, next.taskQueue, next.ref)
+		return nil, wake.Start(ctx, w.temporal, next.taskQueue, next.ref)
 	}
 	change := *next.change
 	change.Seen = w.marks()
-	run, err := wake.Signal(ctx, w.temporal, next.taskQueue, next.ref, change)
-	if err == nil && w.ends(next.ref) {
-		wake.Pace(ctx, run)
-	}
-	return err
+	return wake.Signal(ctx, w.temporal, next.taskQueue, next.ref, change)
 }
 
 // ends reports whether ref's kind has runs that end by themselves. Those without conditions stay open.
 func (w *waker) ends(ref object.Ref) bool {
 	for _, k := range w.kinds {
 		if _, hasConditions := k.prototype.(object.Reconciled); k.name == ref.Kind {
-			return hasConditions
+			return hasConditions && !k.unpaced
 		}
 	}
 	return false
-}
-
-func sleep(ctx context.Context, duration time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(duration):
-	}
 }
 
 var objectsMetric = prometheus.NewDesc("windlass_objects", "Objects by the reason of their Ready condition.", []string{"kind", "reason"}, nil)

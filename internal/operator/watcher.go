@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,13 +48,13 @@ type watchedRelay struct {
 	objects toolscache.Indexer
 }
 
-func newWatcher(informers cache.Cache, domains map[string]domain) *watcher {
-	return &watcher{informers: informers, domains: domains, queue: newQueue(), seen: object.Marks{}}
+func newWatcher(informers cache.Cache, domains map[string]domain, queue *queue) *watcher {
+	return &watcher{informers: informers, domains: domains, queue: queue, seen: object.Marks{}}
 }
 
 // start returns once every object that exists has been seen.
 func (w *watcher) start(ctx context.Context) error {
-	var watches []watch
+	watches := []watch{w.pauseWatch()}
 	for name, d := range w.domains {
 		watches = append(watches, d.watches...)
 		for _, r := range d.relays {
@@ -79,7 +80,7 @@ func (w *watcher) start(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		registration, err := informer.AddEventHandler(w.handler(watch))
+		registration, err := informer.AddEventHandler(w.handler(watch, informer.GetStore()))
 		if err != nil {
 			return err
 		}
@@ -121,10 +122,12 @@ func (w *watcher) index(ctx context.Context, k kind, name string) (toolscache.In
 
 // handler notes how far the watch has come before it wakes anyone, so that a wake-up's marks always
 // cover its cause. Objects that exist at the start wake nobody: everything is woken once then.
-func (w *watcher) handler(watch watch) toolscache.ResourceEventHandler {
+func (w *watcher) handler(watch watch, objects toolscache.Store) toolscache.ResourceEventHandler {
 	handle := func(before, after any, initial bool) {
 		if tombstone, ok := before.(toolscache.DeletedFinalStateUnknown); ok {
+			// The deletion came after that version, and before the list that lacks the object.
 			before = tombstone.Obj
+			w.mark(watch.kind, objects.LastStoreSyncResourceVersion())
 		}
 		previous, _ := before.(object.Object)
 		current, _ := after.(object.Object)
@@ -138,7 +141,7 @@ func (w *watcher) handler(watch watch) toolscache.ResourceEventHandler {
 		}
 		change := &object.Change{Cause: object.RefTo(watch.kind, latest).String(), ResourceVersion: latest.GetResourceVersion()}
 		for _, t := range watch.triggers(previous, current) {
-			w.pull(t, change)
+			w.pull(t, latest.GetNamespace(), change)
 		}
 	}
 	return toolscache.ResourceEventHandlerDetailedFuncs{
@@ -157,26 +160,28 @@ func (w *watcher) wakeItself(k watchedKind) func(before, after object.Object) []
 			latest, l = after, k.lane(before, after)
 		}
 		unchanged := before != nil && after != nil && before.GetUID() == after.GetUID() &&
-			before.GetGeneration() == after.GetGeneration() && object.Abandoned(before) == object.Abandoned(after)
+			before.GetGeneration() == after.GetGeneration() && !steered(before, after)
 		if !unchanged && (k.needsWorkflow(latest) || before != nil && k.needsWorkflow(before)) {
 			ref := object.RefTo(k.name, latest)
-			w.queue.add(wakeup{ref, k.taskQueue, l, &object.Change{Cause: ref.String(), ResourceVersion: latest.GetResourceVersion()}})
+			w.queue.add(wakeup{ref, k.taskQueue, spot{l, ref.Namespace}, &object.Change{Cause: ref.String(), ResourceVersion: latest.GetResourceVersion()}})
 		}
 		return nil
 	}
 }
 
-func (w *watcher) pull(t trigger, change *object.Change) {
+// pull wakes what depends on a topic. Without an origin, each object takes a turn of its own namespace.
+func (w *watcher) pull(t trigger, origin string, change *object.Change) {
 	for _, r := range w.relays {
 		referrers, _ := r.objects.ByIndex(relayIndex, string(t.topic))
 		for _, item := range referrers {
-			w.pull(trigger{r.to(item.(object.Object)), t.lane}, change)
+			w.pull(trigger{r.to(item.(object.Object)), t.lane}, origin, change)
 		}
 	}
 	for _, k := range w.kinds {
 		dependents, _ := k.objects.ByIndex(topicIndex, string(t.topic)) // Only an unknown index is an error.
 		for _, item := range dependents {
-			w.queue.add(wakeup{object.RefTo(k.name, item.(object.Object)), k.taskQueue, t.lane, change})
+			ref := object.RefTo(k.name, item.(object.Object))
+			w.queue.add(wakeup{ref, k.taskQueue, spot{t.lane, cmp.Or(origin, ref.Namespace)}, change})
 		}
 	}
 }
@@ -189,7 +194,7 @@ func (w *watcher) wakeAll(cause string) {
 			l = normal
 		}
 		if k.needsWorkflow(o) {
-			w.queue.add(wakeup{object.RefTo(k.name, o), k.taskQueue, l, &object.Change{Cause: cause}})
+			w.queue.add(wakeup{object.RefTo(k.name, o), k.taskQueue, spot{l, o.GetNamespace()}, &object.Change{Cause: cause}})
 		}
 	})
 }
@@ -205,14 +210,25 @@ func (w *watcher) nudgeUnsettled(ctx context.Context) {
 			slog.Warn("cannot look for overdue work", "error", err)
 		}
 		for _, t := range triggers {
-			w.pull(t, &object.Change{Cause: "overdue"})
+			w.pull(t, "", &object.Change{Cause: "overdue"})
 		}
 	}
 	w.each(func(k watchedKind, o object.Object) {
 		if k.unsettled(o) {
-			w.queue.add(wakeup{object.RefTo(k.name, o), k.taskQueue, background, nil})
+			w.queue.add(wakeup{object.RefTo(k.name, o), k.taskQueue, spot{background, o.GetNamespace()}, nil})
 		}
 	})
+}
+
+// obsolete reports whether a nudge's object has settled while it waited. Its run would read everything live, for nothing.
+func (w *watcher) obsolete(next wakeup) bool {
+	for _, k := range w.kinds {
+		if next.change == nil && k.name == next.ref.Kind {
+			item, exists, _ := k.objects.GetByKey(toolscache.NewObjectName(next.ref.Namespace, next.ref.Name).String())
+			return !exists || !k.unsettled(item.(object.Object))
+		}
+	}
+	return false
 }
 
 func (w *watcher) each(visit func(watchedKind, object.Object)) {

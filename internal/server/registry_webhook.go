@@ -61,7 +61,7 @@ func (b backend) takeRegistryEvent(r *http.Request) (status int, _ error) {
 			return http.StatusBadRequest, err
 		}
 		for _, ask := range asks {
-			if err := wake.Ask(r.Context(), b.temporal, wake.TaskQueue(discovery.Domain), object.RefTo("Registry", registry), discovery.ScanSignal, ask); err != nil {
+			if _, err := wake.Ask(r.Context(), b.temporal, wake.TaskQueue(discovery.Domain), object.RefTo("Registry", registry), discovery.ScanSignal, ask); err != nil {
 				return http.StatusServiceUnavailable, err
 			}
 			status = http.StatusAccepted

@@ -28,7 +28,11 @@ const (
 )
 
 // uncached kinds are secret, large, or mostly other people's.
-var uncached = map[string]bool{"Secret": true, "ApiSpecification": true, "RoleBinding": true, "Event": true}
+var uncached = map[string]bool{
+	"Secret": true, "ApiSpecification": true, "EventSpecification": true, "RoleBinding": true, "Event": true, "Lease": true,
+	"ConfigMap": true, "ConfigBundle": true, "Deployment": true, "StatefulSet": true, "DaemonSet": true,
+	"Job": true, "PersistentVolumeClaim": true, "StorageClass": true,
+}
 
 // Store hands out Views.
 type Store struct {
@@ -38,11 +42,12 @@ type Store struct {
 	mu        sync.Mutex
 	informers map[string]toolscache.SharedIndexInformer
 	written   object.Marks
+	doubted   map[string]*doubts
 }
 
 // New returns a Store. The client must not read from a cache. Without informers, every read is live.
 func New(live client.Client, informers cache.Informers) *Store {
-	return &Store{client: live, cache: informers, informers: map[string]toolscache.SharedIndexInformer{}, written: object.Marks{}}
+	return &Store{client: live, cache: informers, informers: map[string]toolscache.SharedIndexInformer{}, written: object.Marks{}, doubted: map[string]*doubts{}}
 }
 
 // With runs work on a View of the request's environment, and returns the first read error or else

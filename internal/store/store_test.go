@@ -23,7 +23,7 @@ var (
 )
 
 func route(owner object.Ref, name, upstream string) *gatewayv1.Route {
-	return &gatewayv1.Route{ObjectMeta: owner.Derive(owner.Environment()+"--main", name), Spec: gatewayv1.RouteSpec{Upstream: upstream}}
+	return &gatewayv1.Route{ObjectMeta: owner.Derive(owner.Environment()+"--main", name), Spec: gatewayv1.RouteSpec{HopHost: upstream}}
 }
 
 func cluster(objects ...client.Object) *fake.ClientBuilder {
@@ -41,7 +41,7 @@ func TestSyncTouchesOnlyWhatDiffersAndIsOurs(t *testing.T) {
 
 		upstreams := map[string]string{}
 		for _, stored := range All[gatewayv1.Route](view) {
-			upstreams[stored.Name] = stored.Spec.Upstream
+			upstreams[stored.Name] = stored.Spec.HopHost
 		}
 		assert.Equal(t, map[string]string{"same": "x", "changed": "new", "added": "x", "taken": "theirs"}, upstreams)
 		assert.Equal(t, version, Get[gatewayv1.Route](view, "dev--main", "same").ResourceVersion)

@@ -92,6 +92,9 @@ func (v *View) Find(ref object.Ref) object.Object {
 	return v.get(empty, ref.Namespace, ref.Name)
 }
 
+// Err returns the first read error, for work that is about to act outside the View.
+func (v *View) Err() error { return *v.failure }
+
 func (v *View) fail(err error) {
 	if *v.failure == nil {
 		*v.failure = err
@@ -109,7 +112,7 @@ func (v *View) cached(prototype object.Object) toolscache.Indexer {
 		return nil
 	}
 	informer, err := v.store.informer(v.ctx, prototype)
-	if err != nil || informer == nil || !informer.HasSynced() {
+	if err != nil || informer == nil || !informer.HasSynced() || !v.store.settle(v.ctx, prototype, informer) {
 		return nil
 	}
 	kind := scheme.Kind(prototype)

@@ -105,6 +105,9 @@ func (v *View) put(o object.Object) error {
 	if o.GetResourceVersion() == "" {
 		return v.store.client.Create(v.ctx, o)
 	}
+	if remembered[scheme.Kind(o)] {
+		return v.updateKnownFields(o)
+	}
 	return v.store.client.Update(v.ctx, o)
 }
 
@@ -113,15 +116,13 @@ func (v *View) Delete(objects ...object.Object) error {
 	err := v.each(objects, func(o object.Object) error {
 		return client.IgnoreNotFound(v.store.client.Delete(v.ctx, o, client.Preconditions{UID: new(o.GetUID())}))
 	})
+	for i := 0; err == nil && i < len(objects); i++ {
+		err = v.markDeletion(objects[i])
+	}
 	if err != nil {
-		return err
+		v.store.doubt(objects...) // Some may be gone, and have no mark.
 	}
-	for _, o := range objects {
-		if err := v.markDeletion(o); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 // markDeletion makes later reads wait for a deletion. The API server does not say which resourceVersion
@@ -149,8 +150,15 @@ func (v *View) markDeletion(o object.Object) error {
 }
 
 // SetStatus writes the status that edit leaves in o, unless it is the one that o had.
-// This is the only place where a status is written.
-func (v *View) SetStatus(o object.Reconciled, edit func()) error {
+func (v *View) SetStatus(o object.Reconciled, edit func()) error { return v.setStatus(o, edit, "") }
+
+// SetSharedStatus is SetStatus for a status that several activities write at once. It is refused if o has moved on.
+func (v *View) SetSharedStatus(o object.Reconciled, edit func()) error {
+	return v.setStatus(o, edit, fmt.Sprintf(`{"op":"replace","path":"/metadata/resourceVersion","value":%q},`, o.GetResourceVersion()))
+}
+
+// setStatus is the only place where a status is written.
+func (v *View) setStatus(o object.Reconciled, edit func(), guard string) error {
 	before := clone(o)
 	edit()
 	if equality.Semantic.DeepEqual(before, o) {
@@ -167,7 +175,7 @@ func (v *View) SetStatus(o object.Reconciled, edit func()) error {
 		return err
 	}
 	// The test keeps a verdict off a newer object of the same name, whose generations start over.
-	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/status","value":%s}]`, o.GetUID(), encoded.Status)
+	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},%s{"op":"add","path":"/status","value":%s}]`, o.GetUID(), guard, encoded.Status)
 	return v.each([]object.Object{o}, func(o object.Object) error {
 		return client.IgnoreNotFound(v.store.client.Status().Patch(v.ctx, o, client.RawPatch(types.JSONPatchType, patch)))
 	})
@@ -211,6 +219,9 @@ func (v *View) each(objects []object.Object, write func(object.Object) error) er
 				return fmt.Errorf("%s is outside environment %s", ref, v.environment)
 			}
 			if err := write(o); err != nil {
+				if !refused(err) {
+					v.store.doubt(o)
+				}
 				return fmt.Errorf("writing %s: %w", ref, err)
 			}
 			v.store.wrote(ref.Kind, Version(o.GetResourceVersion()))

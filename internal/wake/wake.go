@@ -19,7 +19,12 @@ func TaskQueue(domain string) string { return "windlass-" + domain }
 
 // Signal makes ref's workflow plan again, and starts it if need be.
 func Signal(ctx context.Context, temporal client.Client, taskQueue string, ref object.Ref, change object.Change) (client.WorkflowRun, error) {
-	return temporal.SignalWithStartWorkflow(ctx, ref.WorkflowID(), object.ChangedSignal, change, options(taskQueue, ref), ref.Kind, ref)
+	return Ask(ctx, temporal, taskQueue, ref, object.ChangedSignal, change)
+}
+
+// Ask sends ref's workflow any signal, and starts it if need be.
+func Ask[T any](ctx context.Context, temporal client.Client, taskQueue string, ref object.Ref, signal string, payload T) (client.WorkflowRun, error) {
+	return temporal.SignalWithStartWorkflow(ctx, ref.WorkflowID(), signal, payload, options(taskQueue, ref), ref.Kind, ref)
 }
 
 // Start starts ref's workflow unless it is running, and leaves a running one undisturbed.
@@ -31,9 +36,12 @@ func Start(ctx context.Context, temporal client.Client, taskQueue string, ref ob
 // Pace waits a short while for a run to end. Callers that do so never start more work than the workers
 // can do, which keeps Temporal's own queue short enough for a revocation to get through.
 func Pace(ctx context.Context, run client.WorkflowRun) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	// Temporal must not see a deadline: in the last second before one it answers each poll at once, and the SDK polls again.
+	waiting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	_ = run.Get(ctx, nil) // The run reports its own outcome, on the object.
+	defer context.AfterFunc(ctx, cancel)()
+	defer time.AfterFunc(patience, cancel).Stop()
+	_ = run.Get(waiting, nil) // The run reports its own outcome, on the object.
 }
 
 func options(taskQueue string, ref object.Ref) client.StartWorkflowOptions {

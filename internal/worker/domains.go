@@ -2,14 +2,20 @@ package worker
 
 import (
 	"net/http"
+	"time"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
+	"k8s.io/client-go/rest"
 
+	"github.com/windlass-dev/windlass/activities/broker"
+	"github.com/windlass-dev/windlass/activities/clusters"
+	"github.com/windlass-dev/windlass/activities/helm"
 	"github.com/windlass-dev/windlass/activities/keycloak"
 	"github.com/windlass-dev/windlass/activities/kong"
 	"github.com/windlass-dev/windlass/activities/kube"
 	"github.com/windlass-dev/windlass/activities/registry"
+	"github.com/windlass-dev/windlass/activities/upstream"
 	"github.com/windlass-dev/windlass/activities/wakeup"
 	"github.com/windlass-dev/windlass/internal/store"
 	"github.com/windlass-dev/windlass/workflows/api"
@@ -32,21 +38,34 @@ type dependencies struct {
 	// tenants is for addresses that tenants give, and registries are reached through it.
 	tenants    *http.Transport
 	registries *registry.Connections
+	// cluster is the worker's own connection, for Helm.
+	cluster  *rest.Config
+	code     *helm.InstanceSettings
+	clusters *clusters.Settings
 }
 
 var domains = map[string]domain{
-	"delivery":  deliveryDomain,
-	"discovery": discoveryDomain,
+	"cluster":      clusterDomain,
+	"code":         codeDomain,
+	"config":       configDomain,
+	"delivery":     deliveryDomain,
+	"discovery":    discoveryDomain,
+	"notification": notificationDomain,
 	"organization": {organization.Register, func(r worker.ActivityRegistry, d dependencies) {
 		r.RegisterActivity(&kube.Organization{Store: d.store})
+		r.RegisterActivity(&keycloak.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
 	}},
 	"approval": {approval.Register, func(r worker.ActivityRegistry, d dependencies) {
 		r.RegisterActivity(&kube.Approvals{Store: d.store})
 	}},
 	"api": {api.Register, func(r worker.ActivityRegistry, d dependencies) {
 		r.RegisterActivity(&kube.API{Store: d.store})
+		r.RegisterActivity(&kube.Events{Store: d.store, Installation: d.installation})
+		r.RegisterActivity(&broker.Activities{Store: d.store})
+		r.RegisterActivity(&kube.Credentials{Store: d.store, Now: time.Now})
 		r.RegisterActivity(&kong.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
 		r.RegisterActivity(&keycloak.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
+		r.RegisterActivity(&upstream.Activities{Store: d.store, HTTP: d.http, Installation: d.installation})
 		r.RegisterActivity(&wakeup.Activities{Temporal: d.temporal})
 	}},
 }

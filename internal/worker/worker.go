@@ -10,17 +10,18 @@ import (
 	"sync/atomic"
 	"time"
 
-	temporalclient "go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/worker"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/windlass-dev/windlass/activities/kube"
 	"github.com/windlass-dev/windlass/activities/registry"
 	"github.com/windlass-dev/windlass/internal/process"
+	"github.com/windlass-dev/windlass/internal/recovery"
 	"github.com/windlass-dev/windlass/internal/rules/names"
+	"github.com/windlass-dev/windlass/internal/runner"
 	"github.com/windlass-dev/windlass/internal/store"
+	"github.com/windlass-dev/windlass/internal/trail"
 	"github.com/windlass-dev/windlass/internal/wake"
 )
 
@@ -32,16 +33,24 @@ const (
 // Run runs the worker until ctx ends, and then lets running activities finish.
 func Run(ctx context.Context, args []string) error {
 	settings := process.NewSettings("windlass-worker")
+	chooseDomains := process.Domains(settings, domains)
 	installation := settings.Flags.String("installation", "default",
 		"name that marks this Windlass's objects in Kong and Keycloak; changing it disowns them")
-	allowedNetworks := settings.Flags.StringSlice("allowed-networks", nil, "loopback or link-local CIDR ranges in which Registries and clusters may be")
+	var auditLog trail.Location
+	auditLog.Bind(settings.Flags)
+	allowedNetworks := settings.Flags.StringSlice("allowed-networks", nil, "loopback or link-local CIDR ranges in which Registries, clusters and stores may be")
+	code, clusters := codeFlags(settings.Flags), clusterFlags(settings.Flags)
+	check, args := checkFlags(settings.Flags, args)
 	if err := settings.Parse(args); err != nil {
 		return err
 	}
 	if !names.IsSlug(*installation) {
 		return errors.New("--installation must be lower-case letters, digits and single dashes")
 	}
-	chosen, err := process.Choose(settings, domains)
+	if err := checkCodeFlags(code); err != nil {
+		return err
+	}
+	chosen, err := chooseDomains()
 	if err != nil {
 		return err
 	}
@@ -53,7 +62,7 @@ func Run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	live, err := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()})
+	live, err := process.LiveClient(mgr)
 	if err != nil {
 		return err
 	}
@@ -62,16 +71,28 @@ func Run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer temporal.Close()
+	if check != nil {
+		return check.run(ctx, live, temporal, *installation)
+	}
 
 	shared := dependencies{
 		store: store.New(live, mgr.GetCache()), temporal: temporal, http: outboundClient(), installation: *installation,
-		tenants: tenants, registries: &registry.Connections{Transport: tenants},
+		tenants: tenants, registries: &registry.Connections{Transport: tenants}, cluster: mgr.GetConfig(), code: code, clusters: clusters,
 	}
 	for name, d := range chosen {
-		p := &poller{taskQueue: wake.TaskQueue(name), domain: d, shared: shared}
-		if err := errors.Join(mgr.Add(p), mgr.AddReadyzCheck(name, p.ready)); err != nil {
+		p := &poller{taskQueue: wake.TaskQueue(name), domain: d, tune: tuning[name], shared: shared}
+		gated := &outsideRestores{cache: mgr.GetCache(), poller: p}
+		if err := errors.Join(mgr.Add(gated), mgr.AddReadyzCheck(name, gated.ready)); err != nil {
 			return err
 		}
+	}
+	if _, runsAPIs := chosen["api"]; runsAPIs {
+		if err := addRevoker(mgr, shared); err != nil {
+			return err
+		}
+	}
+	if err := addRecovery(mgr, chosen, recovery.Examiner{Cluster: live, HTTP: shared.http, Installation: *installation, Audit: auditLog}); err != nil {
+		return err
 	}
 	return mgr.Start(ctx)
 }
@@ -86,6 +107,7 @@ func outboundClient() *http.Client {
 type poller struct {
 	taskQueue string
 	domain    domain
+	tune      func(context.Context, *worker.Options)
 	shared    dependencies
 	polling   atomic.Bool
 }
@@ -102,10 +124,7 @@ func (p *poller) Start(ctx context.Context) error {
 	for ctx.Err() == nil {
 		if err := p.poll(ctx); err != nil {
 			slog.Warn("cannot poll Temporal; retrying", "taskQueue", p.taskQueue, "error", err)
-			select {
-			case <-ctx.Done():
-			case <-time.After(time.Second):
-			}
+			process.Sleep(ctx, time.Second)
 		}
 	}
 	return nil
@@ -113,7 +132,12 @@ func (p *poller) Start(ctx context.Context) error {
 
 func (p *poller) poll(ctx context.Context) error {
 	fatal := make(chan error, 1)
-	w := newWorker(p.shared.temporal, p.taskQueue, func(err error) { fatal <- err })
+	options := worker.Options{OnFatalError: func(err error) { fatal <- err }, WorkerStopTimeout: stopTimeout}
+	options.Interceptors = []interceptor.WorkerInterceptor{&holdInterceptor{store: p.shared.store}}
+	if p.tune != nil {
+		p.tune(ctx, &options)
+	}
+	w := runner.New(p.shared.temporal, p.taskQueue, options)
 	p.domain.workflows(w)
 	p.domain.activities(w, p.shared)
 	w.RegisterActivity(&kube.Status{Store: p.shared.store})
@@ -129,16 +153,4 @@ func (p *poller) poll(ctx context.Context) error {
 		w.Stop()
 		return nil
 	}
-}
-
-func newWorker(temporal temporalclient.Client, taskQueue string, onFatal func(error)) worker.Worker {
-	return worker.New(temporal, taskQueue, worker.Options{
-		Interceptors: []interceptor.WorkerInterceptor{&activityInterceptor{}},
-		OnFatalError: onFatal, WorkerStopTimeout: stopTimeout,
-		MaxConcurrentWorkflowTaskPollers: 8, MaxConcurrentActivityTaskPollers: 4,
-		// An activity hears of its cancellation with a heartbeat, and the next pass waits for that.
-		MaxHeartbeatThrottleInterval: heartbeatInterval,
-		// On a busy machine a workflow can go without a core for longer than the default second.
-		DeadlockDetectionTimeout: 5 * time.Second,
-	})
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"time"
@@ -14,13 +13,14 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	"github.com/windlass-dev/windlass/api/common"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/devstack"
-	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/tests/internal/fixture"
 )
@@ -32,18 +32,27 @@ const (
 )
 
 type bench struct {
+	*findings
 	stack    *fixture.Stack
 	kube     client.WithWatch
 	temporal temporalclient.Client
-	// pairs is the number of providers, and of consumers.
-	pairs int
+	// first is the population of the first burst, which later figures are measured on, and firstTook is how long that took.
+	first     population
+	firstTook time.Duration
 	// targets is the size of the fleet.
 	targets int
+	// scraper is the token for metrics. Making one for each read would count as writes.
+	scraper string
+	// profiles is the folder for profiles, if any are wanted.
+	profiles string
 }
 
-func newBench(stack *fixture.Stack, pairs, targets int) (b *bench, err error) {
-	b = &bench{stack: stack, pairs: pairs, targets: targets}
+func newBench(ctx context.Context, stack *fixture.Stack, s settings, found *findings) (b *bench, err error) {
+	b = &bench{findings: found, stack: stack, first: population{"first", s.rovers / 2, stack.URL("echo")}, targets: s.targets, profiles: s.profiles}
 	if b.kube, err = stack.Client(); err != nil {
+		return nil, err
+	}
+	if b.scraper, err = stack.AccountToken(ctx, "prometheus", "windlass-metrics-reader"); err != nil {
 		return nil, err
 	}
 	b.temporal, err = temporalclient.Dial(temporalclient.Options{
@@ -52,63 +61,44 @@ func newBench(stack *fixture.Stack, pairs, targets int) (b *bench, err error) {
 	return b, err
 }
 
-func teamName(i int) string  { return fmt.Sprint("team", i%teams) }
-func namespace(i int) string { return names.Join(environment, fixture.GroupName, teamName(i)) }
-
-func (b *bench) basePath(i int) string { return fmt.Sprintf("/api%d/v1", i%b.pairs) }
-
-func (b *bench) provider(i int) *roverv1.Rover {
-	rover := fixture.Rover(namespace(i), fmt.Sprint("provider", i), zone)
-	rover.Spec.Exposures = []roverv1.Exposure{fixture.Exposure(b.basePath(i), b.stack.URL("echo"), approvalv1.StrategyAuto)}
-	return rover
+// inParallel does work for each item, as many at once as there are senders.
+func inParallel[T any](items []T, work func(T) error) error {
+	var group errgroup.Group
+	group.SetLimit(senders)
+	for _, item := range items {
+		group.Go(func() error { return work(item) })
+	}
+	return group.Wait()
 }
 
-// consumer subscribes to APIs of other teams, spread over all providers.
-func (b *bench) consumer(i int) *roverv1.Rover {
-	rover := fixture.Rover(namespace(i), fmt.Sprint("consumer", i), zone)
-	for j := range subscriptions {
-		rover.Spec.Subscriptions = append(rover.Spec.Subscriptions, fixture.Subscription(b.basePath(i+1+j*(b.pairs/subscriptions))))
-	}
-	return rover
+func (b *bench) createAll(ctx context.Context, objects []object.Reconciled) error {
+	return inParallel(objects, func(o object.Reconciled) error { return b.kube.Create(ctx, o) })
 }
 
-// prepare makes the teams and registers their APIs.
-func (b *bench) prepare(ctx context.Context) error {
-	organization, specifications := []object.Reconciled{fixture.Group(environment)}, []object.Reconciled{}
-	for i := range teams {
-		organization = append(organization, fixture.Team(environment, teamName(i), "ann@example.com"))
+// provisionAll makes the objects that an earlier suite has not, and waits until all are Ready.
+func (b *bench) provisionAll(ctx context.Context, objects []object.Reconciled) error {
+	if err := inParallel(objects, func(o object.Reconciled) error { return client.IgnoreAlreadyExists(b.kube.Create(ctx, o)) }); err != nil {
+		return err
 	}
-	for i := range b.pairs {
-		specifications = append(specifications, fixture.Specification(namespace(i), b.basePath(i)))
-	}
-	for _, objects := range [][]object.Reconciled{organization, specifications} {
-		if err := b.createAll(ctx, objects); err != nil {
+	for _, o := range objects {
+		if err := until(ctx, 50*time.Millisecond, func() (bool, error) { return devstack.CheckReady(ctx, b.kube, o) == nil, nil }); err != nil {
 			return err
-		}
-		for _, o := range objects {
-			if err := until(ctx, 20*time.Millisecond, func() (bool, error) { return devstack.CheckReady(ctx, b.kube, o) == nil, nil }); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-func (b *bench) createAll(ctx context.Context, objects []object.Reconciled) error {
-	var group errgroup.Group
-	group.SetLimit(senders)
-	for _, o := range objects {
-		group.Go(func() error { return b.kube.Create(ctx, o) })
-	}
-	return group.Wait()
+// timeUntil returns how long it takes from act until a newer version of a Rover reports a reason.
+func (b *bench) timeUntil(ctx context.Context, awaited *roverv1.Rover, reason common.Reason, act func() error) (time.Duration, error) {
+	key := client.ObjectKeyFromObject(awaited)
+	return timeWatch(ctx, b.kube, &roverv1.RoverList{}, 1, act, func(rover *roverv1.Rover) bool {
+		return client.ObjectKeyFromObject(rover) == key && reports(rover, reason)
+	})
 }
 
-// timeUntil returns how long it takes from act until count Rovers report a reason for a newer version of themselves.
-func (b *bench) timeUntil(ctx context.Context, count int, reason common.Reason, act func() error) (time.Duration, error) {
-	return timeWatch(ctx, b.kube, &roverv1.RoverList{}, count, act, func(rover *roverv1.Rover) bool {
-		ready := meta.FindStatusCondition(rover.Status.Conditions, common.Ready)
-		return ready != nil && ready.ObservedGeneration == rover.Generation && ready.Reason == string(reason)
-	})
+func reports(rover *roverv1.Rover, reason common.Reason) bool {
+	ready := meta.FindStatusCondition(rover.Status.Conditions, common.Ready)
+	return ready != nil && ready.ObservedGeneration == rover.Generation && ready.Reason == string(reason)
 }
 
 // timeWatch returns how long it takes from act until count objects have changed to being done.
@@ -116,7 +106,12 @@ func timeWatch[P client.Object](ctx context.Context, kube client.WithWatch, list
 	if err := kube.List(ctx, list, client.Limit(1)); err != nil {
 		return 0, err
 	}
-	changes, err := kube.Watch(ctx, list, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.GetResourceVersion()}})
+	// The API server ends a watch that falls behind.
+	changes, err := watchtools.NewRetryWatcherWithContext(ctx, list.GetResourceVersion(), &cache.ListWatch{
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return kube.Watch(ctx, list, &client.ListOptions{Raw: &options})
+		},
+	})
 	if err != nil {
 		return 0, err
 	}

@@ -54,7 +54,7 @@ func (b *bench) discovery(ctx context.Context) error {
 		return registry.Status.Versions == versions, err
 	})
 	if err == nil {
-		report(fmt.Sprintf("%d versions discovered", versions), "%.1f s", time.Since(began).Seconds())
+		b.report(fmt.Sprintf("%d versions discovered", versions), seconds(time.Since(began)))
 	}
 	return err
 }

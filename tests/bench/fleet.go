@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"regexp"
 	"slices"
-	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,21 +52,16 @@ func (b *bench) fleet(ctx context.Context) error {
 		return err
 	}
 	after, err := b.count(ctx)
-	report(fmt.Sprintf("%d Targets x %d Releases, until published", b.targets, fleetReleases), "%.1f s, %d workflow runs", took.Seconds(), after.runs-before.runs)
+	b.report(fmt.Sprintf("%d Targets x %d Releases, until published", b.targets, fleetReleases), seconds(took), number(after.runs-before.runs, "workflow runs"))
 	b.reportUsage(before, after)
 	return errors.Join(err, b.changeRelease(ctx, changed))
 }
 
 func (b *bench) changeRelease(ctx context.Context, release *deliveryv1.Release) error {
-	// Passes that find nothing to do may trail behind the last publication.
-	if err := until(ctx, time.Second, func() (bool, error) {
-		waiting, err := b.metric(ctx, "operator", "windlass_wakeups_waiting")
-		return waiting == 0, err
-	}); err != nil {
+	if err := b.quiet(ctx); err != nil {
 		return err
 	}
-	const renders = `windlass_renders_total{type="release"}`
-	before, err := b.metric(ctx, "worker", renders)
+	before, err := b.releaseRenders(ctx)
 	if err = errors.Join(err, b.kube.Get(ctx, client.ObjectKeyFromObject(release), release)); err != nil {
 		return err
 	}
@@ -85,23 +77,18 @@ func (b *bench) changeRelease(ctx context.Context, release *deliveryv1.Release) 
 	if err != nil {
 		return err
 	}
-	after, err := b.metric(ctx, "worker", renders)
-	report("One Release changed, until all have it", "%.1f s, %d release render", took.Seconds(), after-before)
+	after, err := b.releaseRenders(ctx)
+	b.report("One Release changed, until all have it", seconds(took), number(after-before, "release renders"))
 	usedAfter, countErr := b.count(ctx)
 	b.reportUsage(used, usedAfter)
 	return errors.Join(err, countErr)
 }
 
+func (b *bench) releaseRenders(ctx context.Context) (int, error) {
+	return b.metric(ctx, `windlass_renders_total{type="release"}`, b.workers()...)
+}
+
 // timeFleet returns how long it takes from act until every Target has been seen done.
 func (b *bench) timeFleet(ctx context.Context, act func() error, done func(*deliveryv1.Target) bool) (time.Duration, error) {
 	return timeWatch(ctx, b.kube, &deliveryv1.TargetList{}, b.targets, act, done)
-}
-
-func (b *bench) metric(ctx context.Context, part, series string) (int, error) {
-	response, err := fixture.Send(ctx, http.MethodGet, b.stack.URL(part+"-metrics")+"/metrics", "", "")
-	found := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(series) + ` (\d+)$`).FindSubmatch(response.Body)
-	if found == nil {
-		return 0, errors.Join(fmt.Errorf("the %s has no metric %s", part, series), err)
-	}
-	return strconv.Atoi(string(found[1]))
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,54 +20,59 @@ import (
 
 const maxSamples = 21
 
-// sample reports the median time from act, on one consumer after another, until that consumer reports a reason.
+// sample reports the time from act, on one consumer after another, until that consumer reports a reason.
 func (b *bench) sample(ctx context.Context, figure string, reason common.Reason, act func(i int, consumer *roverv1.Rover) error) error {
 	var samples []time.Duration
-	for i := range min(maxSamples, b.pairs-1) {
-		consumer := b.consumer(i)
+	for i := range maxSamples {
+		consumer := b.first.consumer(i)
 		if err := b.kube.Get(ctx, client.ObjectKeyFromObject(consumer), consumer); err != nil {
 			return err
 		}
-		took, err := b.timeUntil(ctx, 1, reason, func() error { return act(i, consumer) })
+		took, err := b.timeUntil(ctx, consumer, reason, func() error { return act(i, consumer) })
 		if err != nil {
 			return err
 		}
 		samples = append(samples, took)
 		time.Sleep(100 * time.Millisecond)
 	}
-	report(figure, "%.3f s", median(samples).Seconds())
+	b.report(figure, spread(samples)...)
 	return nil
 }
 
 func (b *bench) oneMoreSubscription(ctx context.Context) error {
-	return b.sample(ctx, "One more subscription, median", common.ReasonProvisioned, func(i int, consumer *roverv1.Rover) error {
-		consumer.Spec.Subscriptions = append(consumer.Spec.Subscriptions, fixture.Subscription(b.basePath(i+2)))
+	return b.sample(ctx, "One more subscription", common.ReasonProvisioned, func(i int, consumer *roverv1.Rover) error {
+		consumer.Spec.Subscriptions = append(consumer.Spec.Subscriptions, fixture.Subscription(b.first.basePath(i+2)))
 		return b.kube.Update(ctx, consumer)
 	})
 }
 
 func (b *bench) suspension(ctx context.Context) error {
-	return b.sample(ctx, "Suspension, median", common.ReasonAccessDenied, func(i int, consumer *roverv1.Rover) error {
-		approval := consumer.Status.APISubscriptions[0].Approval
-		decision := &approvalv1.Decision{Spec: approvalv1.DecisionSpec{Approval: approval.Name, Action: approvalv1.ActionSuspend}}
-		decision.Namespace, decision.Name = approval.Namespace, fmt.Sprint("suspend", i)
-		return b.kube.Create(ctx, decision)
+	return b.sample(ctx, "Suspension", common.ReasonAccessDenied, func(_ int, consumer *roverv1.Rover) error {
+		return b.suspend(ctx, consumer)
 	})
+}
+
+// suspend ends a consumer's first subscription.
+func (b *bench) suspend(ctx context.Context, consumer *roverv1.Rover) error {
+	approval := consumer.Status.APISubscriptions[0].Approval
+	decision := &approvalv1.Decision{Spec: approvalv1.DecisionSpec{Approval: approval.Name, Action: approvalv1.ActionSuspend}}
+	decision.Namespace, decision.GenerateName = approval.Namespace, "suspend-"
+	return b.kube.Create(ctx, decision)
 }
 
 func (b *bench) outage(ctx context.Context) error {
 	if err := b.stack.Stop(ctx, "kong", false); err != nil {
 		return err
 	}
-	late := b.consumer(b.pairs - 1)
+	late := b.first.consumer(b.first.pairs - 1)
 	late.Name = "late"
-	named, err := b.timeUntil(ctx, 1, common.ReasonError, func() error { return b.kube.Create(ctx, late) })
+	named, err := b.timeUntil(ctx, late, common.ReasonError, func() error { return b.kube.Create(ctx, late) })
 	if err != nil {
 		return err
 	}
-	report("Kong down, until the Rover names the cause", "%.3f s", named.Seconds())
-	recovered, err := b.timeUntil(ctx, 1, common.ReasonProvisioned, func() error { return b.stack.Start(ctx, "kong") })
-	report("Kong back, until the Rover is Ready", "%.1f s", recovered.Seconds())
+	b.report("Kong down, until the Rover names the cause", seconds(named))
+	recovered, err := b.timeUntil(ctx, late, common.ReasonProvisioned, func() error { return b.stack.Start(ctx, "kong") })
+	b.report("Kong back, until the Rover is Ready", seconds(recovered))
 	return err
 }
 
@@ -85,13 +92,13 @@ func (b *bench) drift(ctx context.Context) error {
 		}
 		took = time.Since(began)
 	}
-	report("Deleted grant, route and client, until back", "%.1f s", took.Seconds())
+	b.report("Deleted grant, route and client, until back", seconds(took))
 	return nil
 }
 
 // damage deletes three things by hand, and returns a check for each.
 func (b *bench) damage(ctx context.Context) ([]func() (bool, error), error) {
-	consumer := b.consumer(b.pairs - 1)
+	consumer := b.first.consumer(b.first.pairs - 1)
 	grants, grantsErr := b.grants(ctx)
 	routes, routesErr := fixture.KongList(ctx, b.stack.KongAdminURL(), "routes", environment, zone)
 	clients, clientsErr := fixture.Decode[[]struct{ ID string }](b.stack.KeycloakAdmin(ctx, http.MethodGet,
@@ -99,6 +106,7 @@ func (b *bench) damage(ctx context.Context) ([]func() (bool, error), error) {
 	if err := errors.Join(grantsErr, routesErr, clientsErr); err != nil {
 		return nil, err
 	}
+	routes = slices.DeleteFunc(routes, func(route fixture.KongEntity) bool { return strings.Contains(route.Name, "events~") })
 	kong := func(ctx context.Context, method, path, _ string) (fixture.Response, error) {
 		return fixture.Send(ctx, method, b.stack.KongAdminURL()+path, "", "")
 	}

@@ -40,7 +40,7 @@ func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 		{exposing(exposure(ordersPath, stack.KongAdminURL())), "spec.exposures[0].api.upstreams[0].url", "the platform's own Kong or Keycloak"},
 		{exposing(exposure(ordersPath, upstream), exposure(ordersPath, upstream)), "spec.exposures[1].api.basePath", "remove one of them"},
 		{exposing(strings.Repeat(exposure(ordersPath, upstream)+",", 150) + "{}"), "spec.exposures", "must have at most 150 items"},
-		{exposing("{event: {eventType: a.v1}}"), "spec.exposures[0].event", "remove it"},
+		{exposing("{event: {eventType: a}}"), "spec.exposures[0].event.eventType", "ending in the major version"},
 		{rover("subscriptions: [{api: {basePath: /a/v1, security: {m2m: {scopes: ['$(1)']}}}}]"), "spec.subscriptions[0].api.security.m2m.scopes[0]", "must be at most 128 letters"},
 		{rover("subscriptions: nope"), "spec.subscriptions", "expected list"},
 		{rover("subscription: []"), "spec.subscription", "field not declared in schema"},

@@ -83,7 +83,7 @@ func TestSolArFilesAreAppliedAndDeleted(t *testing.T) {
 	assert.Contains(t, run(0, "priority: 1", "apply", "--dry-run=server"), "edge not checked, as its namespace is new")
 
 	refused := run(1, "priorty: 1", "apply")
-	assert.Regexp(t, `error: standard input:1: document 1, item 4 \(Release app\): .*priorty`, refused)
+	assert.Contains(t, refused, `error: standard input:18: spec.priorty: there is no such field; did you mean priority?`)
 	assert.Contains(t, refused, "(Target edge): held back")
 	assert.Contains(t, refused, "registry.delivery.windlass.dev/local created")
 

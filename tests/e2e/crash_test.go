@@ -87,11 +87,15 @@ func TestCrashesLoseNothing(t *testing.T) {
 	w.ready(waiting)
 }
 
-func TestASuspensionDoesNotDependOnItsWakeUp(t *testing.T) {
+func TestARevocationNeedsNoTemporalAndASuspensionNoWakeUp(t *testing.T) {
 	w := newWorld(t)
 	_, consumer := w.pair(approvalv1.StrategyAuto)
-	token := w.token(consumer)
+	token, leaky := w.token(consumer), w.consumer("leaky")
+	leaky.Namespace = w.orders
+	w.create(leaky)
+	w.ready(leaky)
 	require.NoError(t, stack.Stop(t.Context(), "temporal", true))
+	defer w.revokeWithoutTemporal(leaky)()
 	w.refuses("is stored, but has not taken effect", "windlass", w.decision("suspend", ann, consumer, "--timeout", "1s")...)
 	require.NoError(t, stack.Stop(t.Context(), "operator", true))
 	require.NoError(t, stack.Start(t.Context(), "operator"))
@@ -104,7 +108,11 @@ func TestARestartOrAReappliedFileWritesNothing(t *testing.T) {
 	w := newWorld(t, kong.serving(true, 0))
 	_, consumer := w.pair(approvalv1.StrategySimple, "read")
 	w.decide("approve", ann, consumer)
-	w.ready(consumer)
+	announcer := fixture.Rover(w.orders, "announcer", w.zone.Name)
+	announcer.Spec.Exposures = []roverv1.Exposure{fixture.EventExposure(shipped, approvalv1.StrategyAuto)}
+	announcer.Spec.Subscriptions = []roverv1.Subscription{fixture.EventSubscription(shipped, "")}
+	w.create(stack.EventConfig(w.name, w.zone.Name), fixture.EventSpecification(w.orders, shipped, ""), announcer)
+	w.ready(consumer, announcer)
 	response, err := stack.KeycloakAdmin(t.Context(), http.MethodPut, "/"+w.name+"/events/config", `{"adminEventsEnabled":true}`)
 	require.NoError(t, err)
 	require.Equal(t, http.StatusNoContent, response.Status)
@@ -129,7 +137,7 @@ func TestARestartOrAReappliedFileWritesNothing(t *testing.T) {
 
 	// The objects have made a pass, and a sweep has looked too.
 	for condition, runs := range map[string]int64{
-		`WorkflowId STARTS_WITH "rover/` + w.name + `"`: 2, `WorkflowId STARTS_WITH "team/` + w.name + `"`: 2,
+		`WorkflowId STARTS_WITH "rover/` + w.name + `"`: 3, `WorkflowId STARTS_WITH "team/` + w.name + `"`: 2, `WorkflowId STARTS_WITH "eventconfig/` + w.name + `"`: 1,
 		`WorkflowId="zone/` + w.name + `/main"`: 1, `WorkflowId STARTS_WITH "apispecification/` + w.name + `"`: 1, `WorkflowType="Drift"`: 1,
 	} {
 		w.eventually(func(c *assert.CollectT) {
@@ -142,10 +150,11 @@ func TestARestartOrAReappliedFileWritesNothing(t *testing.T) {
 	assert.Equal(t, before, writes())
 }
 
-func TestStateSurvivesDownAndUp(t *testing.T) {
+func TestStateSurvivesUninstallingAndDownAndUp(t *testing.T) {
 	w := newWorld(t)
 	_, consumer := w.pair(approvalv1.StrategyAuto)
 	token := w.token(consumer)
+	w.step("uninstalling leaves traffic flowing", func(w *world) { w.uninstall(consumer) })
 	w.succeeds("windlass", "dev", "down")
 	w.refuses("not running: keycloak", "windlass", "dev", "status")
 	w.succeeds("windlass", "dev", "up")

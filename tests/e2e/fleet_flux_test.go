@@ -87,7 +87,7 @@ func nestedText(o *unstructured.Unstructured, path ...string) string {
 	return text
 }
 
-// observedTarget returns a Target, not yet created, with a kubeconfig for its namespace on the cluster.
+// observedTarget describes a Target with a kubeconfig for its namespace on the cluster.
 func (f fluxPlayer) observedTarget(name string) *deliveryv1.Target {
 	require.NoError(f, f.cluster.Create(f.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
 	kubeconfig, err := f.cluster.Observer(f.Context(), name)

@@ -21,10 +21,10 @@ import (
 	"github.com/windlass-dev/windlass/tests/internal/fixture"
 )
 
-// probe calls a path without pause, and returns a function that stops and says how often each status came.
-func (w *world) probe(path, token string) func() map[int]int {
+// probe calls the orders API without pause, and returns a function that stops and says how often each status came.
+func (w *world) probe(token string) func() map[int]int {
 	ctx, stop := context.WithCancel(w.Context())
-	address, statuses := api.Listeners(w.zone).URL+path, map[int]int{}
+	address, statuses := api.Listeners(w.zone).URL+ordersPath, map[int]int{}
 	var probing sync.WaitGroup
 	probing.Go(func() {
 		for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
@@ -72,7 +72,7 @@ func TestARouteIsNeverOpen(t *testing.T) {
 				{"deletion", lag, 0, func() { w.remove(provider); w.gone(provider); w.answers(http.StatusNotFound, ordersPath, "") }},
 			} {
 				w.delayKong(phase.routes, phase.plugins)
-				anonymous, unapproved := w.probe(ordersPath, ""), w.probe(ordersPath, w.token(stranger))
+				anonymous, unapproved := w.probe(""), w.probe(w.token(stranger))
 				phase.act()
 				time.Sleep(lag)
 				withoutToken, withToken := anonymous(), unapproved()

@@ -13,38 +13,16 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/history/v1"
 	"go.temporal.io/api/temporalproto"
-	"go.temporal.io/api/workflowservice/v1"
 
 	"github.com/windlass-dev/windlass/tests/internal/fixture"
 )
 
-// histories returns the history of every run that matches a visibility query.
 func histories(ctx context.Context, query string) ([]*history.History, error) {
-	var all []*history.History
-	for request := (&workflowservice.ListWorkflowExecutionsRequest{Query: query}); ; {
-		page, err := temporal.ListWorkflow(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		for _, run := range page.GetExecutions() {
-			recorded := &history.History{}
-			events := temporal.GetWorkflowHistory(ctx, run.GetExecution().GetWorkflowId(), run.GetExecution().GetRunId(), false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-			for events.HasNext() {
-				event, err := events.Next()
-				if err != nil {
-					return nil, err
-				}
-				recorded.Events = append(recorded.Events, event)
-			}
-			all = append(all, recorded)
-		}
-		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) == 0 {
-			return all, nil
-		}
-	}
+	return fixture.Histories(ctx, temporal, query)
 }
 
 // replayAll replays all that the tests made Windlass do, which finds nondeterminism that no recorded history shows yet.
+// It also holds each history to the limits on size.
 func replayAll(ctx context.Context) error {
 	all, err := histories(ctx, "")
 	if err != nil {
@@ -52,17 +30,21 @@ func replayAll(ctx context.Context) error {
 	}
 	all = slices.DeleteFunc(all, func(recorded *history.History) bool { return len(recorded.GetEvents()) < 5 })
 	slices.SortFunc(all, func(a, b *history.History) int { return len(a.GetEvents()) - len(b.GetEvents()) })
+	var largest fixture.Footprint
 	for _, recorded := range all {
+		if err := largest.Add(ctx, recorded); err != nil {
+			return err
+		}
 		if err := fixture.Replay(recorded); err != nil {
 			return fmt.Errorf("replaying %s: %w", recorded.GetEvents()[0].GetWorkflowExecutionStartedEventAttributes().GetWorkflowId(), err)
 		}
-		if *recordTo != "" {
+		if *recording {
 			if err := record(recorded); err != nil {
 				return err
 			}
 		}
 	}
-	fmt.Printf("replayed %d histories\n", len(all))
+	fmt.Printf("replayed %d histories; at most %s\n", len(all), largest)
 	return nil
 }
 
@@ -73,7 +55,7 @@ var (
 
 // record writes a history unless the folder has one of the same shape.
 func record(recorded *history.History) error {
-	path := filepath.Join(*recordTo, shape(recorded)+".json")
+	path := filepath.Join(historiesDir, shape(recorded)+".json")
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
@@ -88,7 +70,10 @@ func record(recorded *history.History) error {
 
 // shape names a history by its workflow and the turns that it took.
 func shape(recorded *history.History) string {
-	turnOfActivity := map[string]string{"SyncClient": "client", "ClearGateway": "teardown", "StoreSignal": "signal", "WakeDrifted": "repair"}
+	turnOfActivity := map[string]string{
+		"SyncClient": "client", "ClearGateway": "teardown", "StoreSignal": "signal", "WakeDrifted": "repair",
+		"SyncBroker": "broker", "SweepBroker": "broker", "ClearBroker": "teardown",
+	}
 	turnOfEvent := map[enums.EventType]string{
 		enums.EVENT_TYPE_TIMER_FIRED: "timer", enums.EVENT_TYPE_ACTIVITY_TASK_CANCEL_REQUESTED: "interrupted",
 		enums.EVENT_TYPE_WORKFLOW_EXECUTION_CONTINUED_AS_NEW: "continued",

@@ -23,8 +23,9 @@ import (
 )
 
 var (
-	recordTo = flag.String("record", "", "folder to add histories of new shapes to")
-	keep     = flag.Bool("keep", false, "leave the stack running, to look into a failure")
+	recording = flag.Bool("record", false, "add what is new to the fixtures in tests/replay and tests/compat")
+	isolated  = flag.Bool("isolated-storage", false, "keep the delivery group in an etcd of its own")
+	keep      = flag.Bool("keep", false, "leave the stack running, to look into a failure")
 
 	stack    *fixture.Stack
 	kube     client.WithWatch
@@ -49,6 +50,7 @@ func run(m *testing.M) (err error) {
 	stack, err = fixture.Start(ctx, devstack.Options{
 		KongAdminURL: os.Getenv("WINDLASS_TEST_KONG_ADMIN_URL"), GatewayURL: os.Getenv("WINDLASS_TEST_GATEWAY_URL"),
 		KongDedicated: os.Getenv("WINDLASS_TEST_KONG_DEDICATED") == "true", DriftInterval: 10 * time.Second,
+		IsolatedStorage: *isolated,
 	})
 	if !*keep {
 		defer func() { err = errors.Join(err, stack.Close()) }()
@@ -75,6 +77,10 @@ func run(m *testing.M) (err error) {
 		return err
 	}
 	defer temporal.Close()
+	if *recording {
+		record := sampleStorage(ctx)
+		defer func() { err = errors.Join(err, record()) }()
+	}
 	if m.Run() != 0 {
 		return errors.New("the end-to-end tests failed")
 	}

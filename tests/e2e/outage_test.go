@@ -48,7 +48,7 @@ func TestALateGrantDoesNotUndoARevocation(t *testing.T) {
 	kong := newPrivateKong(t)
 	w := newWorld(t, kong.serving(true, 0))
 	_, consumer := w.pair(approvalv1.StrategySimple)
-	calls := w.probe(ordersPath, w.token(consumer))
+	calls := w.probe(w.token(consumer))
 
 	kong.down.Store(true)
 	w.decide("approve", ann, consumer)

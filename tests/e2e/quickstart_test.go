@@ -27,6 +27,7 @@ func TestDemoPlaysTheJobAndCanBeRepeated(t *testing.T) {
 		assert.Equal(t, []string{"HTTP 401", "HTTP 403", "HTTP 200", "HTTP 403", "HTTP 200"}, regexp.MustCompile(`HTTP \d+`).FindAllString(output, -1))
 		assert.Regexp(t, `(?s)podinfo-1-0-0 .*AwaitingApproval.*canary +1\.0\.0\nprod-eu +<none>\nprod-us +<none>\n`+
 			`.*is Granted.*Complete.*canary +1\.0\.0\nprod-eu +1\.0\.0\nprod-us +1\.0\.0\n.*name: bootstrap-prod-us`, output)
+		assert.Regexp(t, `(?s)portal is at `+stack.PortalURL()+`\n.* password `+stack.PortalPassword()+` .*ann@example.com.*admin@example.com`, output)
 	}
 	assert.Equal(t, pushed[0], pushed[1], "another digest would start another rollout")
 	steerDemoRollout(w)

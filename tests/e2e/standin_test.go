@@ -17,19 +17,37 @@ import (
 // privateKong is a stand-in for one test, which may delay it or take it down without harming the others.
 type privateKong struct {
 	admin, proxy *httptest.Server
-	down, hung   atomic.Bool
+	// down and hung are of the Admin API, and dark is of the proxy.
+	down, hung, dark atomic.Bool
+	// hops counts the calls that other gateways have passed on, and writes those that change something.
+	hops, writes atomic.Int32
+	deletes      atomic.Int32
 }
 
 // newPrivateKong must come before the world that uses it, so that it outlasts the world's clean-up.
 func newPrivateKong(t *testing.T) *privateKong {
 	kong, k := kongstandin.New(http.DefaultTransport), &privateKong{}
-	k.proxy = httptest.NewServer(http.HandlerFunc(kong.ServeProxy))
+	k.proxy = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if k.dark.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		if r.Header.Get("X-Windlass-Hop") != "" {
+			k.hops.Add(1)
+		}
+		kong.ServeProxy(w, r)
+	}))
 	k.admin = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for k.hung.Load() && r.Context().Err() == nil {
 			time.Sleep(tick)
 		}
 		if k.down.Load() || r.Context().Err() != nil {
 			panic(http.ErrAbortHandler)
+		}
+		if r.Method != http.MethodGet {
+			k.writes.Add(1)
+		}
+		if r.Method == http.MethodDelete {
+			k.deletes.Add(1)
 		}
 		kong.ServeAdmin(w, r)
 	}))

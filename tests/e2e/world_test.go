@@ -33,7 +33,8 @@ import (
 
 const (
 	patience = 2 * time.Minute
-	tick     = 100 * time.Millisecond
+	// Polling faster takes the cores from what the tests wait for.
+	tick = 250 * time.Millisecond
 
 	// Ann and Bob are in the provider's team, Cleo in the consumer's.
 	ann, bob, cleo = "ann@example.com", "bob@example.com", "cleo@example.com"
@@ -167,14 +168,14 @@ func (w *world) reports(o object.Reconciled, reason common.Reason, saying string
 	})
 }
 
-// provider returns the orders team's API and the Rover that exposes it, not yet created.
+// provider describes the orders team's API and the Rover that exposes it.
 func (w *world) provider(strategy approvalv1.Strategy) (*roverv1.ApiSpecification, *roverv1.Rover) {
 	rover := fixture.Rover(w.orders, "orders", w.zone.Name)
 	rover.Spec.Exposures = []roverv1.Exposure{fixture.Exposure(ordersPath, stack.URL("echo")+"/orders", strategy)}
 	return fixture.Specification(w.orders, ordersPath, "read", "write"), rover
 }
 
-// consumer returns a Rover of the web team that subscribes to that API, not yet created.
+// consumer describes a Rover of the web team that subscribes to that API.
 func (w *world) consumer(name string, scopes ...string) *roverv1.Rover {
 	rover := fixture.Rover(w.web, name, w.zone.Name)
 	rover.Spec.Subscriptions = []roverv1.Subscription{fixture.Subscription(ordersPath, scopes...)}

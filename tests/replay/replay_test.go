@@ -52,7 +52,7 @@ func TestHistoriesReplay(t *testing.T) {
 	}
 	var registered workflowNames
 	windlassworker.RegisterWorkflows(&registered)
-	assert.ElementsMatch(t, registered.names, slices.Collect(maps.Keys(replayed)), "every workflow needs a history: run make histories")
+	assert.ElementsMatch(t, registered.names, slices.Collect(maps.Keys(replayed)), "every workflow needs a history: run make fixtures")
 }
 
 func TestReplayNoticesOtherCode(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 
 // zoneFlow prepares a Zone's Kong and Keycloak for applications, and clears them at the end.
 type zoneFlow struct {
-	kong propagation
-	plan api.ZonePlan
+	kong, managed propagation
+	plan          api.ZonePlan
 }
 
 func runZone(ctx workflow.Context, ref object.Ref) error {
@@ -26,6 +26,11 @@ func (f *zoneFlow) pass(ctx workflow.Context, request object.Request) (_ reconci
 	if f.plan.SetUp {
 		if err := step.Parallel(ctx, f.setUpGateway, f.setUpRealm); err != nil {
 			return reconcile.End, err
+		}
+		if f.plan.ManagedRoutes {
+			if _, err := f.managed.see(ctx, step.Doing("writing the managed routes"), gateway.SyncManagedRoutes, f.task()); err != nil {
+				return reconcile.End, err
+			}
 		}
 		return reconcile.End, step.Do(ctx, step.Doing("reporting"), kubernetes.ReportZone, f.plan)
 	}

@@ -4,6 +4,7 @@ package approval
 import (
 	"reflect"
 	"strconv"
+	"time"
 
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
@@ -33,6 +34,7 @@ type flow struct {
 	unstored *approval.Signal
 	received int
 	state    approval.State
+	dueIn    time.Duration
 }
 
 func run(ctx workflow.Context, ref object.Ref) error {
@@ -40,7 +42,11 @@ func run(ctx workflow.Context, ref object.Ref) error {
 	if err := workflow.SetQueryHandler(ctx, approval.StateQuery, func() (approval.State, error) { return f.state, nil }); err != nil {
 		return err
 	}
-	return reconcile.Loop{Pass: f.pass, Busy: func() bool { return f.unstored != nil || f.decide.Len() > 0 }}.Run(ctx, ref)
+	return reconcile.Loop{
+		Pass:  f.pass,
+		Busy:  func() bool { return f.unstored != nil || f.decide.Len() > 0 },
+		DueIn: func() time.Duration { return f.dueIn },
+	}.Run(ctx, ref)
 }
 
 func (f *flow) pass(ctx workflow.Context, request object.Request) (reconcile.Next, error) {
@@ -54,6 +60,7 @@ func (f *flow) pass(ctx workflow.Context, request object.Request) (reconcile.Nex
 	if err := f.publish(ctx, request.Ref, standing.Summary); err != nil || !standing.Open {
 		return reconcile.End, err
 	}
+	f.dueIn = standing.DueIn
 	return reconcile.Wait, nil
 }
 

@@ -19,7 +19,7 @@ const (
 
 // targetFlow renders a Target's release charts, and publishes the bootstrap chart that names them.
 type targetFlow struct {
-	// backoff is the last wait after a failed render.
+	// backoff is the last wait after a chart could not be rendered or deleted.
 	backoff time.Duration
 }
 
@@ -39,20 +39,22 @@ func (f *targetFlow) pass(ctx workflow.Context, request object.Request) (reconci
 	if err != nil {
 		return reconcile.End, err
 	}
+	untidy := false
 	switch {
 	case work.Retire:
 		err = step.Do(ctx, step.Step{Doing: "deleting the charts", BestEffort: work.BestEffort}, charts.RetireTarget, request)
+		task.Retired = true
 	case work.Publish:
-		err = step.Do(ctx, step.Doing("publishing"), charts.PublishTarget, task)
+		untidy, err = step.Run(ctx, step.Doing("publishing"), charts.PublishTarget, task)
 	}
 	if err != nil {
 		return reconcile.End, err
 	}
 	again, err := step.Run(ctx, step.Doing("reporting"), kubernetes.ReportTarget, task)
 	switch {
-	case err != nil || !again && len(task.Obstacles) == 0:
+	case err != nil || !again && len(task.Obstacles) == 0 && !untidy:
 		return reconcile.End, err
-	case len(task.Obstacles) == 0:
+	case again && len(task.Obstacles) == 0:
 		return reconcile.Again, nil
 	}
 	f.backoff = min(2*f.backoff+time.Second, maxRenderBackoff)

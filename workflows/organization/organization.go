@@ -15,5 +15,5 @@ var kubernetes *kube.Organization
 func Register(registry worker.WorkflowRegistry) {
 	registry.RegisterWorkflowWithOptions(reconcile.InOneStep("settling the Environment", kubernetes.SettleEnvironment), workflow.RegisterOptions{Name: "Environment"})
 	registry.RegisterWorkflowWithOptions(reconcile.InOneStep("settling the Group", kubernetes.SettleGroup), workflow.RegisterOptions{Name: "Group"})
-	registry.RegisterWorkflowWithOptions(reconcile.InOneStep("setting up the namespace", kubernetes.SettleTeam), workflow.RegisterOptions{Name: "Team"})
+	registry.RegisterWorkflowWithOptions(reconcile.Loop{Pass: teamPass}.Run, workflow.RegisterOptions{Name: "Team"})
 }

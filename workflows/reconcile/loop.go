@@ -4,6 +4,7 @@ package reconcile
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
@@ -32,6 +33,8 @@ type Loop struct {
 	Pass func(workflow.Context, object.Request) (Next, error)
 	// Busy, if set, reports whether signals other than "changed" are waiting for a pass.
 	Busy func() bool
+	// DueIn, if set, says after how long a waiting run makes its next pass unasked. Zero means never.
+	DueIn func() time.Duration
 }
 
 // InOneStep returns the workflow of a kind whose whole pass is one activity.
@@ -67,11 +70,21 @@ func (l Loop) Run(ctx workflow.Context, ref object.Ref) error {
 			return workflow.NewContinueAsNewError(ctx, workflow.GetInfo(ctx).WorkflowType.Name, ref)
 		}
 		if next == Wait {
-			if err := workflow.Await(ctx, signalled); err != nil {
+			if err := l.wait(ctx, signalled); err != nil {
 				return err
 			}
 		}
 	}
+}
+
+func (l Loop) wait(ctx workflow.Context, signalled func() bool) error {
+	if l.DueIn == nil || l.DueIn() <= 0 {
+		return workflow.Await(ctx, signalled)
+	}
+	ctx, stopTimer := workflow.WithCancel(ctx)
+	defer stopTimer()
+	_, err := workflow.AwaitWithTimeout(ctx, l.DueIn(), signalled)
+	return err
 }
 
 var status *kube.Status

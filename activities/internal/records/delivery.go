@@ -31,8 +31,11 @@ func Version(view *store.View, release *deliveryv1.Release) *deliveryv1.Componen
 func TargetWorld(view *store.View, ref object.Ref, obstacles []delivery.Obstacle) delivery.TargetWorld {
 	world := delivery.TargetWorld{
 		Target:    store.Get[deliveryv1.Target](view, ref.Namespace, ref.Name),
-		Published: store.Get[deliveryv1.RenderTask](view, ref.Namespace, delivery.BootstrapRecordName(ref.Name)),
+		Record:    store.Get[deliveryv1.RenderTask](view, ref.Namespace, delivery.BootstrapRecordName(ref.Name)),
 		Obstacles: obstacles,
+	}
+	if world.Record != nil && (world.Record.Spec.Tag != "" || world.Record.Spec.Pushing == nil) {
+		world.Published = world.Record
 	}
 	if !object.Present(world.Target) {
 		return world

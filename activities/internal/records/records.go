@@ -6,6 +6,7 @@ import (
 	"github.com/windlass-dev/windlass/api/common"
 	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
 	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
+	pubsubv1 "github.com/windlass-dev/windlass/api/pubsub/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
@@ -20,6 +21,7 @@ func Site(view *store.View, environment, zone string) api.Site {
 		Gateway:  store.Get[gatewayv1.Gateway](view, namespace, zone),
 		Provider: store.Get[identityv1.IdentityProvider](view, namespace, zone),
 		Realm:    store.Get[identityv1.Realm](view, namespace, zone),
+		Store:    store.Get[pubsubv1.EventStore](view, namespace, zone),
 	}
 }
 

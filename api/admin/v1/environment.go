@@ -57,6 +57,27 @@ type EnvironmentSpec struct {
 	// +kubebuilder:default={}
 	// +optional
 	Approvals ApprovalSettings `json:"approvals,omitzero"`
+
+	// DeletionProtection says what becomes of a request to delete a Team, a Zone in use or an exposure with
+	// subscribers: Refuse until it is confirmed, hold it for an Approval, or None.
+	// +kubebuilder:default=Refuse
+	// +optional
+	DeletionProtection DeletionProtection `json:"deletionProtection,omitempty"`
+
+	// Notifications holds what messages to teams need.
+	// +optional
+	Notifications NotificationSettings `json:"notifications,omitzero"`
+
+	// TeamTokens gives every Team a token for the REST server, in the Secret team-token in its namespace.
+	// +optional
+	TeamTokens *TeamTokens `json:"teamTokens,omitempty"`
+
+	// TemporalUI is where people's browsers reach Windlass's namespace in Temporal's web UI, such as
+	// https://temporal.example.com/namespaces/windlass. "windlass why" and the portal link there.
+	// +kubebuilder:validation:Pattern=`^https?://[^\s@?#]+$`
+	// +kubebuilder:validation:MaxLength=512
+	// +optional
+	TemporalUI string `json:"temporalUI,omitempty"`
 }
 
 // ApprovalSettings holds an environment's rules for deciding on Approvals.
@@ -66,6 +87,20 @@ type ApprovalSettings struct {
 	// +kubebuilder:default=None
 	// +optional
 	Signals SignalPolicy `json:"signals,omitempty"`
+
+	// ExpireAfter ends a subscription's grant this long after it was last allowed. Without it, grants do not expire.
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 8640h"
+	// +optional
+	ExpireAfter *metav1.Duration `json:"expireAfter,omitempty"`
+	// Reminders say when both teams are told of a coming expiry.
+	// +kubebuilder:default={{before:"720h",repeat:"168h"},{before:"168h",repeat:"24h"}}
+	// +kubebuilder:validation:MaxItems=10
+	// +optional
+	Reminders []NotificationThreshold `json:"reminders,omitzero"`
+	// PendingTimeout rejects a request for a subscription that has waited this long. Without it, requests wait for ever.
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 336h"
+	// +optional
+	PendingTimeout *metav1.Duration `json:"pendingTimeout,omitempty"`
 }
 
 // SignalPolicy says which Approvals may be decided by a Temporal signal.

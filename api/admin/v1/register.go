@@ -17,6 +17,8 @@ var GroupVersion = schema.GroupVersion{Group: "admin.windlass.dev", Version: "v1
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&Environment{}, &EnvironmentList{},
+		&RemoteOrganization{}, &RemoteOrganizationList{},
+		&RestoreMode{}, &RestoreModeList{},
 		&Zone{}, &ZoneList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)

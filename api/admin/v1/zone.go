@@ -68,21 +68,18 @@ type ZoneSpec struct {
 	// +optional
 	MaxOrphanRemovals *int32 `json:"maxOrphanRemovals,omitempty"`
 
-	// Redis is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Redis holds the rate-limit counters of all Kong nodes. Without it each node counts by itself.
 	// +optional
-	Redis *runtime.RawExtension `json:"redis,omitempty"`
-	// ManagedRoutes is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Redis *Redis `json:"redis,omitempty"`
+	// ManagedRoutes are routes of the platform's own.
 	// +optional
-	ManagedRoutes *runtime.RawExtension `json:"managedRoutes,omitempty"`
-	// ExternalIDPolicies is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	ManagedRoutes *ManagedRoutes `json:"managedRoutes,omitempty"`
+	// ExternalIDPolicies are checked against the externalIds of the zone's Rovers.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=scheme
 	// +optional
-	ExternalIDPolicies *runtime.RawExtension `json:"externalIdPolicies,omitempty"`
+	ExternalIDPolicies []ExternalIDPolicy `json:"externalIdPolicies,omitempty"`
 	// Permissions is not supported and is refused.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -114,11 +111,13 @@ type IdentityProvider struct {
 	// Admin is the login that Windlass uses, in the master realm.
 	Admin IdentityProviderAdmin `json:"admin"`
 
-	// SecretRotation is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// SecretRotation gives client secrets a grace period and an expiry.
 	// +optional
-	SecretRotation *runtime.RawExtension `json:"secretRotation,omitempty"`
+	SecretRotation *SecretRotation `json:"secretRotation,omitempty"`
+
+	// TakeOver lets Windlass use a realm and clients that it did not make.
+	// +optional
+	TakeOver *TakeOver `json:"takeOver,omitempty"`
 }
 
 // IdentityProviderAdmin is a Keycloak administrator's login.
@@ -149,6 +148,17 @@ type Gateway struct {
 	// +listMapKey=name
 	Presets []GatewayPreset `json:"presets"`
 
+	// HopURL is where gateways, this one included, reach this gateway's proxy port: a scheme, a host and
+	// perhaps a port. It defaults to the address that is shown to users.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	HopURL string `json:"hopUrl,omitempty"`
+
+	// StrictHeaders refuses calls that have over 100 headers, or name one in Connection, by which callers
+	// could interfere with the headers for the upstream. A dedicated gateway always does.
+	// +optional
+	StrictHeaders bool `json:"strictHeaders,omitempty"`
+
 	// Dedicated declares that this Kong serves Windlass alone. Windlass then closes the whole gateway by
 	// default, so new routes need no wait. It is refused while Kong holds routes of others.
 	// +optional
@@ -167,12 +177,29 @@ type GatewayAdmin struct {
 	// URL of the Admin API. Kong must run with a database.
 	// +kubebuilder:validation:MaxLength=1024
 	URL string `json:"url"`
-	// ClientID is not supported and is refused.
+	// ClientID and ClientSecret get a bearer token for the Admin API, by the client-credentials grant.
+	// +kubebuilder:validation:MaxLength=255
 	// +optional
 	ClientID string `json:"clientId,omitempty"`
-	// ClientSecret is not supported and is refused.
+	// ClientSecret is that client's secret, as secret/<name>/<key>.
 	// +optional
 	ClientSecret common.SecretValue `json:"clientSecret,omitempty"`
+	// TokenURL is where that client gets its tokens. It defaults to the realm rover of the Zone's Keycloak.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	TokenURL string `json:"tokenUrl,omitempty"`
+	// Header is sent with every call to the Admin API, such as an API key.
+	// +optional
+	Header *SecretHeader `json:"header,omitempty"`
+}
+
+// SecretHeader is an HTTP header whose value is a secret.
+type SecretHeader struct {
+	// Name of the header, such as apikey, Kong-Admin-Token or Authorization.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_-]{1,64}$`
+	Name string `json:"name"`
+	// Value of the header, as secret/<name>/<key>.
+	Value common.SecretValue `json:"value"`
 }
 
 // GatewayPreset is a named set of gateway addresses.
@@ -187,11 +214,12 @@ type GatewayPreset struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5
 	URLs []GatewayURL `json:"urls"`
-	// Features is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Features may hold ConsumerFailover.
+	// +kubebuilder:validation:MaxItems=10
+	// +listType=map
+	// +listMapKey=name
 	// +optional
-	Features *runtime.RawExtension `json:"features,omitempty"`
+	Features []Feature `json:"features,omitempty"`
 }
 
 // GatewayURL is one address of a gateway.
@@ -230,6 +258,9 @@ type ZoneStatus struct {
 	// Links are the addresses that applications use.
 	// +optional
 	Links ZoneLinks `json:"links,omitzero"`
+	// ManagedRoutes are the addresses of the managed routes.
+	// +optional
+	ManagedRoutes []string `json:"managedRoutes,omitempty"`
 }
 
 // ZoneLinks are the addresses that a zone's applications use.

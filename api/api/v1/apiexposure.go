@@ -53,6 +53,18 @@ type ApiExposureSpec struct {
 	Scopes []string `json:"scopes,omitempty"`
 	// Routed is true while the zone's gateway has the route. Subscribers wait for it.
 	Routed bool `json:"routed"`
+	// ProxyZones are the other zones whose gateways have a route for their own subscribers.
+	// +optional
+	ProxyZones []string `json:"proxyZones,omitempty"`
+	// FailoverZones are the other zones whose gateways are ready to stand in.
+	// +optional
+	FailoverZones []string `json:"failoverZones,omitempty"`
+	// ExternalIDP, without its credentials, issues the tokens that the upstream wants.
+	// +optional
+	ExternalIDP *roverv1.ExternalIDP `json:"externalIDP,omitempty"`
+	// OwnCredentials is true if each subscriber must bring its own credentials for that.
+	// +optional
+	OwnCredentials bool `json:"ownCredentials,omitempty"`
 }
 
 // ExposureApproval says who must agree to a subscription.

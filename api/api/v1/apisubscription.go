@@ -47,6 +47,9 @@ type ApiSubscriptionSpec struct {
 	// Scopes are the scopes asked for.
 	// +optional
 	Scopes []string `json:"scopes,omitempty"`
+	// ProxyZones are the zones, other than the API's own, in which the approved subscription needs a route.
+	// +optional
+	ProxyZones []string `json:"proxyZones,omitempty"`
 }
 
 // ApiSubscriptionStatus is what came of it.

@@ -1,4 +1,4 @@
-// Package v1 holds the records of who owns, exposes and subscribes to an API.
+// Package v1 holds the categories of APIs, and the records of who owns, exposes and subscribes to one.
 //
 // +kubebuilder:object:generate=true
 // +groupName=api.windlass.dev
@@ -17,6 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "api.windlass.dev", Version: "v1"}
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&Api{}, &ApiList{},
+		&ApiCategory{}, &ApiCategoryList{},
 		&ApiExposure{}, &ApiExposureList{},
 		&ApiSubscription{}, &ApiSubscriptionList{},
 	)

@@ -2,6 +2,8 @@ package v1
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 )
 
 // Application says who a Rover is, and where it may have left something. It is written before any
@@ -39,6 +41,15 @@ type ApplicationSpec struct {
 	// Zones lists every zone that may hold objects of the application.
 	// +optional
 	Zones []Presence `json:"zones,omitempty"`
+	// SignsIn is true if there may be Secrets with its Authorization headers for upstreams.
+	// +optional
+	SignsIn bool `json:"signsIn,omitempty"`
+	// Partners are the ids of the RemoteOrganizations that may hold a Rover for it.
+	// +optional
+	Partners []string `json:"partners,omitempty"`
+	// ExternalIDs identify the application in other systems.
+	// +optional
+	ExternalIDs []roverv1.ExternalID `json:"externalIds,omitempty"`
 }
 
 // Presence says that a zone may hold objects of an application.
@@ -48,4 +59,7 @@ type Presence struct {
 	// Client is true if the zone's Keycloak may hold a client too.
 	// +optional
 	Client bool `json:"client,omitempty"`
+	// Broker is true if the zone's event broker may hold streams or consumers too.
+	// +optional
+	Broker bool `json:"broker,omitempty"`
 }

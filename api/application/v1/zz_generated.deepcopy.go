@@ -5,6 +5,7 @@
 package v1
 
 import (
+	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -72,6 +73,16 @@ func (in *ApplicationSpec) DeepCopyInto(out *ApplicationSpec) {
 	if in.Zones != nil {
 		in, out := &in.Zones, &out.Zones
 		*out = make([]Presence, len(*in))
+		copy(*out, *in)
+	}
+	if in.Partners != nil {
+		in, out := &in.Partners, &out.Partners
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.ExternalIDs != nil {
+		in, out := &in.ExternalIDs, &out.ExternalIDs
+		*out = make([]roverv1.ExternalID, len(*in))
 		copy(*out, *in)
 	}
 }

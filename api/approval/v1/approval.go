@@ -19,6 +19,7 @@ import (
 // +kubebuilder:printcolumn:name="Strategy",type=string,JSONPath=`.spec.strategy`
 // +kubebuilder:printcolumn:name="Revision",type=integer,JSONPath=`.spec.requested.revision`,priority=1
 // +kubebuilder:printcolumn:name="Scopes",type=string,JSONPath=`.spec.requested.terms.scopes`,priority=1
+// +kubebuilder:printcolumn:name="Expires",type=string,JSONPath=`.spec.expiresAt`,priority=1
 // +kubebuilder:printcolumn:name="Withdrawn",type=boolean,JSONPath=`.spec.withdrawn`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type Approval struct {
@@ -62,6 +63,19 @@ type ApprovalSpec struct {
 	// Withdrawn is true while the target no longer asks.
 	// +optional
 	Withdrawn bool `json:"withdrawn,omitempty"`
+
+	// ExpiresAt is when the grant ends, unless somebody allows it again.
+	// +optional
+	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+	// AnswerBy is when the waiting request is rejected for lack of an answer.
+	// +optional
+	AnswerBy *metav1.Time `json:"answerBy,omitempty"`
+	// TimedOut is true if that has happened, and nobody has decided or asked since.
+	// +optional
+	TimedOut bool `json:"timedOut,omitempty"`
+	// Announced is what the parties were last told.
+	// +optional
+	Announced Announcement `json:"announced,omitzero"`
 
 	// Decisions lists the accepted Decisions in the order that they took effect.
 	// +optional
@@ -131,6 +145,25 @@ type Request struct {
 
 	// State of this request.
 	State State `json:"state"`
+}
+
+// Announcement is how an Approval stood when its parties were last told.
+type Announcement struct {
+	// State of the Approval.
+	// +optional
+	State State `json:"state,omitempty"`
+	// RequestState is the state of the request.
+	// +optional
+	RequestState State `json:"requestState,omitempty"`
+	// Revision of the request.
+	// +optional
+	Revision int64 `json:"revision,omitempty"`
+	// Decisions counts the accepted Decisions.
+	// +optional
+	Decisions int `json:"decisions,omitempty"`
+	// RemindedAt is the time up to which no reminder of the expiry is due any more.
+	// +optional
+	RemindedAt *metav1.Time `json:"remindedAt,omitempty"`
 }
 
 // AcceptedDecision is a Decision that took effect.

@@ -52,13 +52,13 @@ type RenderTaskSpec struct {
 	Hostname string `json:"hostname"`
 	// Repository is the path below the host.
 	Repository string `json:"repository"`
-	// Tag is the chart's version.
+	// Tag is the chart's version. It is empty while a Target's first chart is being pushed.
 	Tag string `json:"tag"`
 
 	// Copy is <repository>:<tag> of the application's chart, if that was copied here for a release chart.
 	// +optional
 	Copy string `json:"copy,omitempty"`
-	// Retiring marks a release chart that no kept bootstrap chart names. The next sweep deletes it.
+	// Retiring marks a release chart that no kept bootstrap chart names, or that is still being pushed. The next sweep deletes it.
 	// +optional
 	Retiring bool `json:"retiring,omitempty"`
 
@@ -71,6 +71,9 @@ type RenderTaskSpec struct {
 	// Earlier lists the bootstrap charts before this one that are still in the registry, oldest first.
 	// +optional
 	Earlier []EarlierBootstrap `json:"earlier,omitempty"`
+	// Pushing is the next bootstrap chart, which the registry may or may not have.
+	// +optional
+	Pushing *NextBootstrap `json:"pushing,omitempty"`
 	// Uncollected says why old charts could not be deleted.
 	// +optional
 	Uncollected string `json:"uncollected,omitempty"`
@@ -93,6 +96,19 @@ type PublishedRelease struct {
 	// Overrides are the values taken from the Target's userdata, as JSON.
 	// +optional
 	Overrides string `json:"overrides,omitempty"`
+}
+
+// NextBootstrap is a bootstrap chart as it is recorded before it is pushed.
+type NextBootstrap struct {
+	// Hostname is where it goes.
+	Hostname string `json:"hostname"`
+	// Tag of the chart.
+	Tag string `json:"tag"`
+	// Content is a digest of all that it is made of.
+	Content string `json:"content"`
+	// Releases are those in it.
+	// +optional
+	Releases []PublishedRelease `json:"releases,omitempty"`
 }
 
 // EarlierBootstrap is a bootstrap chart that has been superseded.

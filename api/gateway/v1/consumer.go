@@ -2,6 +2,9 @@ package v1
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
+	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 )
 
 // Consumer is an application as a zone's Kong should know it. Derived from a Rover.
@@ -31,6 +34,19 @@ type ConsumerList struct {
 type ConsumerSpec struct {
 	// Name is the application's client id.
 	Name string `json:"name"`
-	// PublicKey, in PEM form, verifies the application's tokens.
-	PublicKey string `json:"publicKey"`
+	// HomeZone is where the application runs, which need not be this zone.
+	HomeZone string `json:"homeZone"`
+	// Issuers are the zones whose Keycloak gives the application tokens.
+	Issuers []Issuer `json:"issuers"`
+	// IPRestrictions limit where it may call from.
+	// +optional
+	IPRestrictions roverv1.IPRestrictions `json:"ipRestrictions,omitzero"`
+}
+
+// Issuer is a zone's Keycloak.
+type Issuer struct {
+	// Zone is named in the tokens.
+	Zone string `json:"zone"`
+	// Keys verify them.
+	Keys []identityv1.SigningKey `json:"keys"`
 }

@@ -4,6 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/windlass-dev/windlass/api/common"
+	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 )
 
 // ConsumeRoute is a grant that a zone's Kong should hold: one consumer may call one route.
@@ -38,9 +39,30 @@ type ConsumeRouteSpec struct {
 	Route common.ObjectRef `json:"route"`
 	// ConsumerName is the client id of the application that may call it.
 	ConsumerName string `json:"consumerName"`
+	// HomeZone is where that application runs.
+	HomeZone string `json:"homeZone"`
+	// Entry is true if it may call this zone's gateway itself.
+	// +optional
+	Entry bool `json:"entry,omitempty"`
+	// Hop is true if other zones' gateways may bring its calls here.
+	// +optional
+	Hop bool `json:"hop,omitempty"`
+	// Headers are the subscriber's changes.
+	// +optional
+	Headers roverv1.HeaderChanges `json:"headers,omitzero"`
+	// Authorization is the Secret with the subscriber's own Authorization header for the upstreams.
+	// +optional
+	Authorization *common.ObjectRef `json:"authorization,omitempty"`
+	// ExternalIDP, which holds no credentials, is where the token in that header comes from.
+	// +optional
+	ExternalIDP *roverv1.ExternalIDP `json:"externalIDP,omitempty"`
 	// Scopes are passed to the upstream with each call.
 	// +optional
 	Scopes []string `json:"scopes,omitempty"`
 	// Approval is what the grant rests on. It is checked again each time Kong is written.
-	Approval common.ObjectRef `json:"approval"`
+	// +optional
+	Approval common.ObjectRef `json:"approval,omitzero"`
+	// Organization is set instead if the route leads to another installation, whose gateway has the last word.
+	// +optional
+	Organization string `json:"organization,omitempty"`
 }

@@ -38,6 +38,9 @@ type GatewaySpec struct {
 	Hostnames []string `json:"hostnames"`
 	// Prefixes go in front of each base path. An empty one stands for none.
 	Prefixes []string `json:"prefixes"`
+	// RedisVersion changes with the Secret that holds Redis's password, so that Rovers hear of it.
+	// +optional
+	RedisVersion string `json:"redisVersion,omitempty"`
 	// Guarded is true once a global guard closes the whole gateway on every Kong worker.
 	Guarded bool `json:"guarded"`
 }

@@ -4,7 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Client is a confidential client that a zone's Keycloak should hold. Derived from a Rover.
+// Client is a confidential client that a zone's Keycloak should hold. Derived from a Rover or a Team.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=windlass
@@ -32,6 +32,8 @@ type ClientList struct {
 type ClientSpec struct {
 	// ClientID is <group>--<team>--<application>.
 	ClientID string `json:"clientId"`
-	// SecretName is the Secret, in the same namespace, whose key client-secret is the client's secret.
-	SecretName string `json:"secretName"`
+	// SecretName is the Secret, in the team's namespace, that holds the client's secrets.
+	// Without one, the client is on its way out.
+	// +optional
+	SecretName string `json:"secretName,omitempty"`
 }

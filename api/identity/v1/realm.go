@@ -33,6 +33,24 @@ type RealmSpec struct {
 	Name string `json:"name"`
 	// IssuerURL is the realm's address as applications reach it.
 	IssuerURL string `json:"issuerUrl"`
-	// PublicKey, in PEM form, verifies the realm's tokens.
+	// Keys verify the realm's tokens. New ones are signed with the first.
+	// +kubebuilder:validation:MinItems=1
+	Keys []SigningKey `json:"keys"`
+	// SecretRotation is true if the realm lets a client have two secrets.
+	// +optional
+	SecretRotation bool `json:"secretRotation,omitempty"`
+	// TakenOver is true if somebody else made the realm.
+	// +optional
+	TakenOver bool `json:"takenOver,omitempty"`
+}
+
+// SigningKey is one of a realm's keys.
+type SigningKey struct {
+	// Algorithm of its signatures, such as RS256.
+	Algorithm string `json:"algorithm"`
+	// PublicKey is in PEM form.
 	PublicKey string `json:"publicKey"`
+	// Suffix follows the caller's name in the tokens that it signs, and tells Kong which key to verify with.
+	// +optional
+	Suffix string `json:"suffix,omitempty"`
 }

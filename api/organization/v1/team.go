@@ -80,10 +80,15 @@ type TeamSpec struct {
 	// +optional
 	Description string `json:"description,omitempty"`
 
-	// Secret is not supported and is refused.
+	// Secret is the secret in the team's token, as secret/<name>/<key>. Without it one is generated.
+	// The word rotate replaces the secret with a generated one, once.
 	// +optional
 	Secret common.SecretValue `json:"secret,omitempty"`
-	// TeamToken is not supported and is refused.
+	// TokenRevision replaces the team's token once each time it rises. The old token stops at once.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	TokenRevision int64 `json:"tokenRevision,omitempty"`
+	// TeamToken is refused: Windlass writes the token, into the Secret team-token in the team's namespace.
 	// +optional
 	TeamToken common.SecretValue `json:"teamToken,omitempty"`
 }
@@ -142,4 +147,7 @@ type TeamStatus struct {
 	// Namespace is where the team applies its Rovers.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
+	// MembersDigest identifies the members that the team was last told of.
+	// +optional
+	MembersDigest string `json:"membersDigest,omitempty"`
 }

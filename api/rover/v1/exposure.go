@@ -11,11 +11,9 @@ type Exposure struct {
 	// API offers an HTTP API through the gateway.
 	// +optional
 	API *APIExposure `json:"api,omitempty"`
-	// Event is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Event offers a type of event.
 	// +optional
-	Event *runtime.RawExtension `json:"event,omitempty"`
+	Event *EventExposure `json:"event,omitempty"`
 	// Agentic is not supported and is refused.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -29,7 +27,7 @@ type APIExposure struct {
 	// +kubebuilder:validation:MaxLength=200
 	BasePath string `json:"basePath"`
 
-	// Upstreams is where the gateway sends calls. One is supported.
+	// Upstreams is where the gateway sends calls.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=12
 	Upstreams []Upstream `json:"upstreams"`
@@ -45,20 +43,16 @@ type APIExposure struct {
 	// +optional
 	Approval ApprovalPolicy `json:"approval,omitzero"`
 
-	// Security holds the default scopes.
+	// Security holds the default scopes, and how the gateway signs in to the upstream.
 	// +optional
 	Security *ExposureSecurity `json:"security,omitempty"`
 
-	// Transformation is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Transformation removes and adds request headers.
 	// +optional
-	Transformation *runtime.RawExtension `json:"transformation,omitempty"`
-	// Traffic is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Transformation *Transformation `json:"transformation,omitempty"`
+	// Traffic holds rate limits, load balancing, the circuit breaker and failover.
 	// +optional
-	Traffic *runtime.RawExtension `json:"traffic,omitempty"`
+	Traffic *Traffic `json:"traffic,omitempty"`
 }
 
 // Upstream is a server behind the gateway.
@@ -66,7 +60,7 @@ type Upstream struct {
 	// URL is an http or https URL. What follows the base path in a call is appended to it.
 	// +kubebuilder:validation:MaxLength=1024
 	URL string `json:"url"`
-	// Weight is this upstream's share of the calls. A sole upstream gets them all.
+	// Weight is this upstream's share of the calls. Set it on all upstreams or on none.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100
 	// +optional
@@ -119,27 +113,24 @@ type ExposureM2M struct {
 	// +kubebuilder:validation:MaxItems=10
 	// +optional
 	Scopes []string `json:"scopes,omitempty"`
-	// Basic is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Basic is sent to the upstream as basic auth. It excludes scopes and externalIDP.
 	// +optional
-	Basic *runtime.RawExtension `json:"basic,omitempty"`
-	// ExternalIDP is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Basic *BasicCredentials `json:"basic,omitempty"`
+	// ExternalIDP issues the bearer tokens that are sent to the upstream.
 	// +optional
-	ExternalIDP *runtime.RawExtension `json:"externalIDP,omitempty"`
-	// Claims is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	ExternalIDP *ExternalIDP `json:"externalIDP,omitempty"`
+	// Claims is refused: stock Kong signs no token for the upstream.
 	// +optional
-	Claims *runtime.RawExtension `json:"claims,omitempty"`
+	Claims *Claims `json:"claims,omitempty"`
+}
+
+// M2M returns the security settings, which may be empty.
+func (e *APIExposure) M2M() ExposureM2M {
+	if e.Security == nil || e.Security.M2M == nil {
+		return ExposureM2M{}
+	}
+	return *e.Security.M2M
 }
 
 // Scopes returns the default scopes, if there are any.
-func (e *APIExposure) Scopes() []string {
-	if e.Security == nil || e.Security.M2M == nil {
-		return nil
-	}
-	return e.Security.M2M.Scopes
-}
+func (e *APIExposure) Scopes() []string { return e.M2M().Scopes }

@@ -1,4 +1,4 @@
-// Package v1 holds the kinds that a team writes to offer and use APIs.
+// Package v1 holds the kinds that a team writes to offer and use APIs and events.
 //
 // +kubebuilder:object:generate=true
 // +groupName=rover.windlass.dev
@@ -18,6 +18,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&Rover{}, &RoverList{},
 		&ApiSpecification{}, &ApiSpecificationList{},
+		&EventSpecification{}, &EventSpecificationList{},
+		&Revocation{}, &RevocationList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

@@ -7,8 +7,8 @@ import (
 	"github.com/windlass-dev/windlass/api/common"
 )
 
-// Rover is one application: the APIs it offers and the APIs it calls. Once it subscribes to
-// anything, its credentials are in the Secret <name>-credentials.
+// Rover is one application: the APIs and events that it offers and uses. Once it subscribes to
+// anything or exposes an event, its credentials are in the Secret <name>-credentials.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=windlass
@@ -49,10 +49,14 @@ type RoverSpec struct {
 	// +kubebuilder:validation:MaxLength=60
 	Zone string `json:"zone"`
 
-	// ClientSecret is the application's secret, as secret/<name>/<key>. Without it the current
-	// secret stays, and a first one is generated.
+	// ClientSecret is the application's secret, as secret/<name>/<key>. Without it one is generated.
+	// The word rotate replaces the secret with a generated one, once.
 	// +optional
 	ClientSecret common.SecretValue `json:"clientSecret,omitempty"`
+
+	// SecretRotation asks for a new secret. "windlass rotate-secret" writes it.
+	// +optional
+	SecretRotation SecretRotation `json:"secretRotation,omitzero"`
 
 	// Exposures are what the application offers.
 	// +kubebuilder:validation:MaxItems=150
@@ -68,21 +72,32 @@ type RoverSpec struct {
 	// +optional
 	Authentication *Authentication `json:"authentication,omitempty"`
 
-	// IPRestrictions is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// IPRestrictions limit the addresses that the application may call from.
 	// +optional
-	IPRestrictions *runtime.RawExtension `json:"ipRestrictions,omitempty"`
-	// ExternalIDs is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	IPRestrictions *IPRestrictions `json:"ipRestrictions,omitempty"`
+	// ExternalIDs identify the application in other systems. The Zone's externalIdPolicies apply.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=scheme
 	// +optional
-	ExternalIDs *runtime.RawExtension `json:"externalIds,omitempty"`
+	ExternalIDs []ExternalID `json:"externalIds,omitempty"`
 	// Permissions is not supported and is refused.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	// +optional
 	Permissions *runtime.RawExtension `json:"permissions,omitempty"`
+}
+
+// ExternalID identifies an application in another system.
+type ExternalID struct {
+	// Scheme names the system.
+	// +kubebuilder:validation:Pattern=`^[a-z][a-z0-9]*$`
+	// +kubebuilder:validation:MaxLength=32
+	Scheme string `json:"scheme"`
+	// ID is the application's id there.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	ID string `json:"id"`
 }
 
 // Authentication says how an application asks for tokens.
@@ -96,9 +111,8 @@ type Authentication struct {
 type M2MAuthentication struct {
 	// TokenRequest is how the application sends its secret. Keycloak takes both ways from every client.
 	// +kubebuilder:default=client_secret_basic
-	// +kubebuilder:validation:Enum=client_secret_basic;client_secret_post
 	// +optional
-	TokenRequest string `json:"tokenRequest,omitempty"`
+	TokenRequest TokenRequest `json:"tokenRequest,omitempty"`
 }
 
 // RoverStatus says what works, and what is awaited from whom.
@@ -111,12 +125,21 @@ type RoverStatus struct {
 	// Credentials names the Secret with client-id, client-secret, token-url and gateway-url.
 	// +optional
 	Credentials string `json:"credentials,omitempty"`
+	// Secret says how long the secrets in there work.
+	// +optional
+	Secret SecretStatus `json:"secret,omitzero"`
 	// APIExposures has one entry for each exposed API.
 	// +optional
 	APIExposures []EntryStatus `json:"apiExposures,omitempty"`
 	// APISubscriptions has one entry for each subscribed API.
 	// +optional
 	APISubscriptions []EntryStatus `json:"apiSubscriptions,omitempty"`
+	// EventExposures has one entry for each exposed event type.
+	// +optional
+	EventExposures []EventStatus `json:"eventExposures,omitempty"`
+	// EventSubscriptions has one entry for each subscribed event type.
+	// +optional
+	EventSubscriptions []EventStatus `json:"eventSubscriptions,omitempty"`
 }
 
 // EntryStatus is the state of one exposure or subscription.

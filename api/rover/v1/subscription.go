@@ -9,11 +9,9 @@ type Subscription struct {
 	// API asks for access to an HTTP API.
 	// +optional
 	API *APISubscription `json:"api,omitempty"`
-	// Event is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Event asks for a type of event.
 	// +optional
-	Event *runtime.RawExtension `json:"event,omitempty"`
+	Event *EventSubscription `json:"event,omitempty"`
 	// Agentic is not supported and is refused.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -27,23 +25,20 @@ type APISubscription struct {
 	// +kubebuilder:validation:MaxLength=200
 	BasePath string `json:"basePath"`
 
-	// Security holds the scopes asked for.
+	// Security holds the scopes asked for, and the application's own credentials for the upstream.
 	// +optional
 	Security *SubscriptionSecurity `json:"security,omitempty"`
 
-	// Organization is not supported and is refused.
+	// Organization is the id of the RemoteOrganization that offers the API, if it is not this installation.
+	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Organization string `json:"organization,omitempty"`
-	// Transformation is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Transformation removes and adds headers of this application's calls. The exposure's own changes win.
 	// +optional
-	Transformation *runtime.RawExtension `json:"transformation,omitempty"`
-	// Traffic is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Transformation *Transformation `json:"transformation,omitempty"`
+	// Traffic holds consumer failover.
 	// +optional
-	Traffic *runtime.RawExtension `json:"traffic,omitempty"`
+	Traffic *SubscriptionTraffic `json:"traffic,omitempty"`
 }
 
 // SubscriptionSecurity holds a subscription's security settings.
@@ -60,22 +55,24 @@ type SubscriptionM2M struct {
 	// +kubebuilder:validation:MaxItems=10
 	// +optional
 	Scopes []string `json:"scopes,omitempty"`
-	// Client is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Client replaces the exposure's client at its externalIDP, for this application's calls.
 	// +optional
-	Client *runtime.RawExtension `json:"client,omitempty"`
-	// Basic is not supported and is refused.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Client *OAuth2Client `json:"client,omitempty"`
+	// Basic replaces the exposure's basic credentials, for this application's calls.
 	// +optional
-	Basic *runtime.RawExtension `json:"basic,omitempty"`
+	Basic *BasicCredentials `json:"basic,omitempty"`
+}
+
+// M2M returns the security settings, which may be empty.
+func (s *APISubscription) M2M() SubscriptionM2M {
+	if s.Security == nil || s.Security.M2M == nil {
+		return SubscriptionM2M{}
+	}
+	return *s.Security.M2M
 }
 
 // Scopes returns the scopes asked for, if there are any.
-func (s *APISubscription) Scopes() []string {
-	if s.Security == nil || s.Security.M2M == nil {
-		return nil
-	}
-	return s.Security.M2M.Scopes
-}
+func (s *APISubscription) Scopes() []string { return s.M2M().Scopes }
+
+// FailsOver reports whether the subscription is to work in the failover zones too.
+func (s *APISubscription) FailsOver() bool { return s.Traffic != nil && s.Traffic.Failover.On() }

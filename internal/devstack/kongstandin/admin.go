@@ -108,7 +108,10 @@ func (k *Kong) locate(path string) (address, *reply) {
 		}
 		at, segments = address{kind: entityKinds[i], underKind: above.kind, under: text(row, "id")}, segments[2:]
 	}
-	if at.kind == nil || path == "/plugins/enabled" {
+	if at.kind == targetKind && at.underKind == nil {
+		return at, notFound
+	}
+	if at.kind == nil || strings.HasSuffix(path, "/targets/all") || path == "/plugins/enabled" {
 		return at, unimplemented("the path " + path)
 	}
 	if len(segments) == 2 {
@@ -122,8 +125,8 @@ func (k *Kong) lookUp(at address) document {
 	switch {
 	case uuidForm.MatchString(at.name):
 		return k.tables.rows[at.kind][strings.ToLower(at.name)]
-	case at.kind == aclKind:
-		return k.tables.find(at.kind, document{"consumer": document{"id": at.under}, "group": at.name})
+	case at.kind == aclKind || at.kind == targetKind:
+		return k.tables.find(at.kind, document{at.kind.parents[0].singular: document{"id": at.under}, at.kind.key: at.name})
 	default:
 		return k.tables.find(at.kind, document{at.kind.key: at.name})
 	}
@@ -138,6 +141,9 @@ func (k *Kong) answerForEntity(method string, at address, body document) *reply 
 		}
 	}
 	row := k.lookUp(at)
+	if method == http.MethodPut && at.kind == targetKind {
+		method = http.MethodPatch
+	}
 	if method == http.MethodPut {
 		// The path beats the body, and a PUT takes over an entity of another parent.
 		if body[keyField] = at.name; row != nil && (body["id"] == nil || uuidForm.MatchString(text(body, "id"))) {

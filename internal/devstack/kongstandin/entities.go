@@ -98,15 +98,21 @@ var routeKind = &entityKind{
 			unless(func(path string) bool { _, err := compilePath(path); return err == nil }, "invalid regex: '{}'"))},
 		"strip_path":    {fallback: true, check: boolean},
 		"preserve_host": {fallback: false, check: boolean},
+		"headers":       {},
 
-		"headers": fixed(nil), "snis": fixed(nil), "sources": fixed(nil), "destinations": fixed(nil),
+		"snis": fixed(nil), "sources": fixed(nil), "destinations": fixed(nil),
 		"https_redirect_status_code": fixed(426.0), "path_handling": fixed("v0"), "regex_priority": fixed(0.0),
-		"request_buffering": fixed(true), "response_buffering": fixed(true),
+		"request_buffering": fixed(true),
+		// Server-sent events are passed on as they come either way.
+		"response_buffering": {fallback: true, check: boolean},
 	}),
 	refine: func(route, violations document, unimplemented *[]string) {
 		hosts := texts(route, "hosts")
-		if len(texts(route, "paths"))+len(texts(route, "methods"))+len(hosts) == 0 {
+		if len(texts(route, "paths"))+len(texts(route, "methods"))+len(hosts)+len(part(route, "headers")) == 0 {
 			violations[wholeEntity] = list("must set one of 'methods', 'hosts', 'headers', 'paths', 'snis' when 'protocols' is 'https'")
+		}
+		if part(route, "headers")["host"] != nil {
+			violations["headers"] = "cannot contain 'host' header, which must be specified in the 'hosts' attribute"
 		}
 		if violations["hosts"] == nil && strings.Contains(strings.Join(hosts, ""), "*") {
 			*unimplemented = append(*unimplemented, "wildcard hosts")
@@ -164,12 +170,12 @@ var pluginKind = &entityKind{
 		"updated_at": {}, "service": {}, "route": {}, "consumer": {}, "config": {},
 		"name": {required: true, check: word()}, "instance_name": {check: word(validName)},
 		"enabled":   {fallback: true, check: boolean},
-		"protocols": fixed(list("grpc", "grpcs", "http", "https")),
+		"protocols": {},
 	}),
 	refine: refinePlugin,
 }
 
-var entityKinds = []*entityKind{serviceKind, routeKind, consumerKind, aclKind, credentialKind, pluginKind}
+var entityKinds = []*entityKind{serviceKind, routeKind, consumerKind, aclKind, credentialKind, pluginKind, upstreamKind, targetKind}
 
 // wholeEntity is where Kong lists the violations that belong to no one field.
 const wholeEntity = "@entity"

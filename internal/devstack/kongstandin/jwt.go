@@ -22,14 +22,28 @@ var jwtPlugin = plugin{
 		"claims_to_verify": {check: words(oneOf("exp", "nbf"))},
 		"uri_param_names":  {fallback: list("jwt"), check: words()},
 		"header_names":     {fallback: list("authorization"), check: words()},
+		"anonymous":        {check: word()},
 
-		"cookie_names": fixed(list()), "anonymous": fixed(nil), "realm": fixed(nil), "maximum_expiration": fixed(0.0),
+		"cookie_names": fixed(list()), "realm": fixed(nil), "maximum_expiration": fixed(0.0),
 		"run_on_preflight": fixed(true), "secret_is_base64": fixed(false),
 	},
 	access: authenticate,
 }
 
 func authenticate(c *call, config document) *reply {
+	refused, anonymous := verify(c, config), text(config, "anonymous")
+	switch {
+	case refused == nil || anonymous == "":
+		return refused
+	case c.tables.rows[consumerKind][anonymous] == nil:
+		return refusal(http.StatusInternalServerError, "An unexpected error occurred")
+	}
+	c.identify(anonymous, "")
+	c.request.Header.Set("X-Anonymous-Consumer", "true")
+	return nil
+}
+
+func verify(c *call, config document) *reply {
 	tokens := findTokens(c.request, config)
 	if len(tokens) == 0 {
 		return &reply{status: http.StatusUnauthorized, body: document{"message": "Unauthorized"}, challenge: "Bearer"}
@@ -68,8 +82,12 @@ func authenticate(c *call, config document) *reply {
 	if refused := checkTimes(claims, texts(config, "claims_to_verify")); refused != nil {
 		return refused
 	}
+	c.identify(parent(credential, "consumer"), key)
+	return nil
+}
 
-	c.consumer = parent(credential, "consumer")
+func (c *call) identify(id, key string) {
+	c.consumer, c.anonymous = id, key == ""
 	consumer := c.tables.rows[consumerKind][c.consumer]
 	for name, value := range map[string]string{
 		"X-Consumer-Id": c.consumer, "X-Consumer-Username": text(consumer, "username"),
@@ -79,7 +97,6 @@ func authenticate(c *call, config document) *reply {
 			c.request.Header.Set(name, value)
 		}
 	}
-	return nil
 }
 
 func badToken(subject, complaint string) *reply {

@@ -1,5 +1,5 @@
 // Package kongstandin stands in for Kong in the local stack and in tests. It has the part of the Admin API
-// that Windlass uses, and a proxy that checks tokens and groups. All else it refuses with status 501.
+// that Windlass uses, and a proxy that runs the plugins and balancers that Windlass sets up. All else it refuses with status 501.
 package kongstandin
 
 import (
@@ -48,6 +48,10 @@ type Kong struct {
 	routes          []route
 	routesStale     bool
 	upstreams       http.RoundTripper
+
+	now      func() time.Time
+	counters map[string]*counter
+	peers    map[string]*peer
 }
 
 // change is one write, as the journal holds it and as it travels to the proxy.
@@ -60,7 +64,10 @@ type change struct {
 
 // New returns an empty Kong that reaches its upstreams through transport.
 func New(transport http.RoundTripper) *Kong {
-	return &Kong{tables: newTables(), serving: newTables(), journal: io.Discard, upstreams: transport}
+	return &Kong{
+		tables: newTables(), serving: newTables(), journal: io.Discard, upstreams: transport,
+		now: time.Now, counters: map[string]*counter{}, peers: map[string]*peer{},
+	}
 }
 
 // Persist loads what the file at path holds, and appends every later change to it.
@@ -106,6 +113,8 @@ func (k *Kong) write(kind *entityKind, id string, row document) {
 	case pluginKind:
 		c.due = time.Now().Add(time.Duration(k.delays.PluginsMS) * time.Millisecond)
 		k.plugins = append(k.plugins, c)
+	case targetKind:
+		delete(k.peers, id)
 	}
 }
 

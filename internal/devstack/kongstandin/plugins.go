@@ -1,6 +1,7 @@
 package kongstandin
 
 import (
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -12,14 +13,18 @@ type plugin struct {
 	name string
 	// perConsumer is false for a plugin that runs before, or decides, who the consumer is.
 	perConsumer bool
-	config      schema
-	refine      func(config, violations document, unimplemented *[]string)
+	// protocols, if set, replaces the usual default.
+	protocols []any
+	config    schema
+	refine    func(config, violations document, unimplemented *[]string)
 	// access lets a call go on by returning nil.
 	access func(c *call, config document) *reply
 }
 
 // implemented is in the order in which Kong runs them.
-var implemented = []plugin{jwtPlugin, aclPlugin, transformerPlugin}
+var implemented = []plugin{
+	preFunctionPlugin, jwtPlugin, ipRestrictionPlugin, aclPlugin, rateLimitPlugin, transformerPlugin, terminationPlugin, postFunctionPlugin,
+}
 
 func refinePlugin(entity, violations document, unimplemented *[]string) {
 	if violations["name"] != nil {
@@ -31,6 +36,14 @@ func refinePlugin(entity, violations document, unimplemented *[]string) {
 		return
 	}
 	p := implemented[i]
+	protocols := list("grpc", "grpcs", "http", "https")
+	if p.protocols != nil {
+		protocols = p.protocols
+	}
+	if given := entity["protocols"]; given != nil && fmt.Sprint(given) != fmt.Sprint(protocols) {
+		*unimplemented = append(*unimplemented, "the field protocols")
+	}
+	entity["protocols"] = protocols
 	config, inner := p.config.fill(part(entity, "config"), unimplemented)
 	entity["config"] = config
 	if !p.perConsumer && entity["consumer"] != nil {
@@ -65,6 +78,9 @@ var aclPlugin = plugin{
 		groups := c.tables.groupsOf(c.consumer)
 		within := func(name string) bool {
 			return slices.ContainsFunc(texts(config, name), func(group string) bool { return slices.Contains(groups, group) })
+		}
+		if c.anonymous && len(texts(config, "allow")) > 0 && !within("allow") {
+			return refusal(http.StatusUnauthorized, "Unauthorized")
 		}
 		if within("deny") || len(texts(config, "allow")) > 0 && !within("allow") {
 			return refusal(http.StatusForbidden, "You cannot consume this service")

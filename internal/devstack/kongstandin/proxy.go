@@ -1,12 +1,15 @@
 package kongstandin
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
 	"slices"
+	"strings"
+	"time"
 )
 
 // call is a request on its way through the plugins.
@@ -19,12 +22,31 @@ type call struct {
 	// path is the request's, normalized, and matched the start of it that the route matched.
 	path, matched string
 	// consumer is the caller's id, once known.
-	consumer string
+	consumer  string
+	anonymous bool
+	to        destination
+	// instance is the plugin that is running.
+	instance document
+	// answerHeaders go back to the caller, in front of the upstream's own.
+	answerHeaders http.Header
+	counters      map[string]*counter
+	now           time.Time
 }
+
+// destination is where a call goes: a host and port, or one of the targets of an upstream.
+type destination struct {
+	scheme, server, path string
+	upstream             document
+}
+
+var unresolved = refusal(http.StatusServiceUnavailable, "name resolution failed")
 
 // ServeProxy serves the data path.
 func (k *Kong) ServeProxy(w http.ResponseWriter, r *http.Request) {
-	c := &call{request: r.Clone(r.Context()), headerCount: len(r.Header), tables: k.tables, path: normalize(r.URL.EscapedPath())}
+	c := &call{
+		request: r.Clone(r.Context()), headerCount: len(r.Header), tables: k.tables, path: normalize(r.URL.EscapedPath()),
+		answerHeaders: w.Header(), counters: k.counters, now: k.now(),
+	}
 	if refused := k.admit(c); refused != nil {
 		refused.send(w)
 		return
@@ -32,9 +54,22 @@ func (k *Kong) ServeProxy(w http.ResponseWriter, r *http.Request) {
 	proxy := httputil.ReverseProxy{
 		Transport: k.upstreams,
 		Rewrite:   c.forward,
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) {
-			http.Error(w, "An invalid response was received from the upstream server", http.StatusBadGateway)
+		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
+			if _, unknown := errors.AsType[*net.DNSError](err); unknown {
+				unresolved.send(w)
+			} else if errors.Is(err, errNoPeer) {
+				refusal(http.StatusServiceUnavailable, err.Error()).send(w)
+			} else {
+				http.Error(w, "An invalid response was received from the upstream server", http.StatusBadGateway)
+			}
 		},
+	}
+	switch {
+	case c.to.upstream != nil:
+		proxy.Transport = balancer{k, c.to.upstream, number(c.route.service, "retries")}
+	case strings.HasSuffix(hostname(c.to.server), ".invalid"):
+		unresolved.send(w)
+		return
 	}
 	proxy.ServeHTTP(w, c.request)
 }
@@ -57,9 +92,14 @@ func (k *Kong) admit(c *call) *reply {
 	case !slices.Contains(texts(c.route.entity, "protocols"), "http"):
 		return refusal(http.StatusUpgradeRequired, "Please use HTTPS protocol")
 	}
+	service := c.route.service
+	c.to = destination{
+		scheme: text(service, "protocol"), server: fmt.Sprintf("%s:%v", text(service, "host"), service["port"]),
+		path: c.route.upstreamPath(c.path, c.matched), upstream: k.tables.find(upstreamKind, document{"name": service["host"]}),
+	}
 	for _, p := range implemented {
-		if instance := k.instanceFor(c, p.name); instance != nil {
-			if refused := p.access(c, part(instance, "config")); refused != nil {
+		if c.instance = k.instanceFor(c, p.name); c.instance != nil {
+			if refused := p.access(c, part(c.instance, "config")); refused != nil {
 				return refused
 			}
 		}
@@ -93,14 +133,14 @@ func (k *Kong) instanceFor(c *call, name string) document {
 }
 
 func (c *call) forward(p *httputil.ProxyRequest) {
-	service, escaped := c.route.service, c.route.upstreamPath(c.path, c.matched)
 	target := p.Out.URL
-	target.Scheme, target.Host = text(service, "protocol"), fmt.Sprintf("%s:%v", text(service, "host"), service["port"])
-	target.Path, _ = url.PathUnescape(escaped) // It came from a URL that parsed.
-	target.RawPath = escaped
+	target.Scheme, target.Host = c.to.scheme, c.to.server
+	target.Path, _ = url.PathUnescape(c.to.path) // It came from a URL that parsed.
+	target.RawPath = c.to.path
 	if !flag(c.route.entity, "preserve_host") {
 		p.Out.Host = ""
 	}
+	p.Out.Header["X-Forwarded-For"] = p.In.Header["X-Forwarded-For"]
 	p.SetXForwarded()
 	caller, _, _ := net.SplitHostPort(p.In.RemoteAddr)
 	p.Out.Header.Set("X-Real-Ip", caller)

@@ -3,7 +3,6 @@ package kongstandin
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,30 +21,40 @@ import (
 type recording struct {
 	Name    string
 	On      string
+	Wait    int `json:"wait_s"`
+	Repeat  int
 	Request struct {
-		Method, Path string
-		Headers      map[string]string
-		Body         json.RawMessage
+		Method, Path, From string
+		AnswerWith         int `json:"answer_with"`
+		Headers            map[string]string
+		Body               json.RawMessage
 	}
 	Response struct {
 		Status  int
 		Headers map[string]string
 		Body    any
+		Tally   map[string]int
 	}
 }
 
 func TestRecordings(t *testing.T) {
 	// The counts keep an entry from dropping out of the replay unnoticed.
-	for file, inPart := range map[string]int{"admin-api.json": 363, "proxy.json": 202, "recipes.json": 114} {
+	for file, inPart := range map[string]int{"admin-api.json": 429, "proxy.json": 261, "recipes.json": 210} {
 		t.Run(file, func(t *testing.T) {
 			data, err := os.ReadFile(filepath.Join("testdata", file))
 			require.NoError(t, err)
 			var recordings []recording
 			require.NoError(t, json.Unmarshal(data, &recordings))
 
-			r := replay{t: t, kong: New(recordedUpstreams{}), known: data, absent: map[string]bool{}, unfaithful: map[string]bool{}, chosen: map[string]string{}}
+			upstreams, now := &recordedUpstreams{flaky: http.StatusOK}, time.Unix(0, 0)
+			upstreams.kong = New(upstreams)
+			upstreams.kong.now = func() time.Time { return now }
+			r := replay{t: t, kong: upstreams.kong, known: data, absent: map[string]bool{}, unfaithful: map[string]bool{}, chosen: map[string]string{}}
 			for _, entry := range recordings {
+				now = now.Add(time.Duration(entry.Wait) * time.Second)
 				switch entry.On {
+				case "upstream":
+					upstreams.flaky = entry.Request.AnswerWith
 				case "proxy":
 					r.proxy(entry)
 				case "admin", "":
@@ -72,17 +82,17 @@ type replay struct {
 }
 
 var (
-	pathInPart    = regexp.MustCompile(`^/(services|routes|consumers|acls|jwts|plugins)([/?]|$)`)
-	pathOutside   = regexp.MustCompile(`^/plugins/enabled|^/jwts/.+/consumer$`)
-	fieldsOutside = regexp.MustCompile(`"(tls_verify|anonymous)":["t]|"path_handling":"v1"|"headers":\{|\$\(|\\u0000|"(rename|replace|append)":|"querystring":`)
+	pathInPart    = regexp.MustCompile(`^/(services|routes|consumers|acls|jwts|plugins|upstreams|targets)([/?]|$)`)
+	pathOutside   = regexp.MustCompile(`^/plugins/enabled|^/jwts/.+/consumer$|/targets/all$|/health$`)
+	fieldsOutside = regexp.MustCompile(`"tls_verify":t|"path_handling":"v1"|"body":"b"|header_filter|local (part|json)|\$\(|\\u0000|"(rename|replace|append)":|"querystring":`)
 )
 
 // outside says, from the request alone, whether an Admin API call is beyond the stand-in's part.
 func outside(entry recording, body []byte) bool {
-	var plugin struct{ Name string }
-	_ = json.Unmarshal(body, &plugin)
+	var sent struct{ Name string }
+	_ = json.Unmarshal(body, &sent)
 	path := entry.Request.Path
-	foreignPlugin := strings.Contains(path, "/plugins") && plugin.Name != "" && !slices.Contains([]string{"jwt", "acl", "request-transformer"}, plugin.Name)
+	foreignPlugin := strings.Contains(path, "/plugins") && sent.Name != "" && !slices.ContainsFunc(implemented, func(p plugin) bool { return p.name == sent.Name })
 	return !pathInPart.MatchString(path) || pathOutside.MatchString(path) || foreignPlugin || fieldsOutside.Match(body)
 }
 
@@ -97,9 +107,6 @@ func (r *replay) admin(entry recording) {
 	recorded, _ := entry.Response.Body.(document)
 	if recorded["paths"] != nil {
 		r.recordedRoutes = append(r.recordedRoutes, recorded)
-	}
-	if host := text(recorded, "host"); r.absent[host] || recorded["port"] == 18000.0 || strings.HasSuffix(host, ".pool") {
-		r.unfaithful[text(recorded, "id")] = true
 	}
 	dependsOnAbsent := slices.ContainsFunc(slices.Collect(maps.Keys(r.absent)), func(name string) bool {
 		return strings.HasSuffix(entry.Request.Path, "/"+name) || strings.Contains(string(body), `"id":"`+name+`"`) || strings.Contains(string(body), `"instance_name":"`+name+`"`)
@@ -136,9 +143,6 @@ func (r *replay) noteAbsent(recorded document) {
 		return
 	}
 	r.absent[text(recorded, "id")], r.unfaithful[text(recorded, "id")] = true, true
-	if recorded["slots"] != nil {
-		r.absent[text(recorded, "name")] = true
-	}
 	if name := text(recorded, "instance_name"); name != "" {
 		r.absent[name] = true
 	}
@@ -155,6 +159,9 @@ func (r *replay) comparable(entry recording, answer document) document {
 	}
 	if id, chosen := r.chosen[text(answer, "id")]; chosen {
 		answer["id"] = id
+	}
+	if id, chosen := r.chosen[parent(answer, "upstream")]; chosen {
+		answer["upstream"] = document{"id": id}
 	}
 	if strings.Contains(entry.Name, "generated key") {
 		delete(answer, "key")
@@ -176,67 +183,4 @@ func (r *replay) comparable(entry recording, answer document) document {
 		answer["data"] = kept
 	}
 	return answer
-}
-
-func (r *replay) proxy(entry recording) {
-	// A call is beyond the stand-in's part if a route for its first path segment lacks something.
-	first := regexp.MustCompile(`^/[^/?]*`).FindString(entry.Request.Path)
-	if entry.Request.Headers["Accept"] != "" || slices.ContainsFunc(r.recordedRoutes, func(route document) bool {
-		return strings.HasPrefix(texts(route, "paths")[0]+"/", first+"/") && (r.unfaithful[text(route, "id")] || r.unfaithful[parent(route, "service")])
-	}) {
-		return
-	}
-	r.compared++
-	request := httptest.NewRequestWithContext(r.t.Context(), entry.Request.Method, entry.Request.Path, nil)
-	request.RemoteAddr, request.Host = "127.0.0.1:1", "127.0.0.1:18000"
-	for name, value := range entry.Request.Headers {
-		if name == "Host" {
-			request.Host = value
-		} else {
-			request.Header.Set(name, value)
-		}
-	}
-	response := httptest.NewRecorder()
-	r.kong.ServeProxy(response, request)
-	if !assert.Equal(r.t, entry.Response.Status, response.Code, "%s: %s", entry.Name, response.Body) {
-		return
-	}
-	assert.Equal(r.t, entry.Response.Headers["www-authenticate"], response.Header().Get("WWW-Authenticate"), entry.Name)
-	recorded, isJSON := entry.Response.Body.(document)
-	if !isJSON {
-		assert.True(r.t, strings.HasPrefix(entry.Response.Body.(string), response.Body.String()), entry.Name)
-		return
-	}
-	var answered document
-	require.NoError(r.t, json.Unmarshal(response.Body.Bytes(), &answered), entry.Name)
-	for _, body := range []document{recorded, answered} {
-		delete(body, "request_id")
-		for _, incidental := range []string{"accept-encoding", "connection", "content-length", "user-agent", "via", "x-forwarded-port", "x-kong-request-id"} {
-			delete(part(body, "headers"), incidental)
-		}
-	}
-	if part(recorded, "headers")["authorization"] == "(as sent)" {
-		part(recorded, "headers")["authorization"] = entry.Request.Headers["Authorization"]
-	}
-	assert.Equal(r.t, recorded, answered, entry.Name)
-}
-
-// recordedUpstreams answers as the recorded Kong's upstreams did, without a network.
-type recordedUpstreams struct{}
-
-func (recordedUpstreams) RoundTrip(request *http.Request) (*http.Response, error) {
-	name, listening := map[string]string{"18081": "a", "18082": "b"}[request.URL.Port()]
-	if !listening {
-		return nil, errors.New("connection refused")
-	}
-	headers := map[string]string{"host": request.URL.Host}
-	if request.Host != "" {
-		headers["host"] = request.Host
-	}
-	for header, values := range request.Header {
-		headers[strings.ToLower(header)] = strings.Join(values, ", ")
-	}
-	response := httptest.NewRecorder()
-	err := json.NewEncoder(response).Encode(document{"upstream": name, "method": request.Method, "path": request.URL.RequestURI(), "headers": headers})
-	return response.Result(), err
 }

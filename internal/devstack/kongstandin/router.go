@@ -51,7 +51,7 @@ func buildRoutes(serving *tables) []route {
 
 // rank puts routes with more conditions first, then patterns, then longer paths.
 func (r route) rank() []int {
-	conditions := min(len(r.hosts), 1) + min(len(r.methods), 1) + min(len(r.path), 1)
+	conditions := min(len(r.hosts), 1) + min(len(r.methods), 1) + min(len(r.path), 1) + min(len(part(r.entity, "headers")), 1)
 	if r.pattern != nil {
 		return []int{conditions, 1, 0}
 	}
@@ -63,6 +63,12 @@ func (r route) match(request *http.Request, requestPath string) (string, bool) {
 	if len(r.hosts) > 0 && !slices.Contains(r.hosts, request.Host) && !slices.Contains(r.hosts, hostname(request.Host)) ||
 		len(r.methods) > 0 && !slices.Contains(r.methods, request.Method) {
 		return "", false
+	}
+	headers := part(r.entity, "headers")
+	for name := range headers {
+		if !slices.Contains(texts(headers, name), request.Header.Get(name)) {
+			return "", false
+		}
 	}
 	if r.pattern == nil {
 		return r.path, strings.HasPrefix(requestPath, r.path)

@@ -14,6 +14,7 @@ type document = map[string]any
 
 func text(d document, name string) string { value, _ := d[name].(string); return value }
 func flag(d document, name string) bool   { value, _ := d[name].(bool); return value }
+func number(d document, name string) int  { value, _ := d[name].(float64); return int(value) }
 func part(d document, name string) document {
 	value, _ := d[name].(document)
 	return value

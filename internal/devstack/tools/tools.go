@@ -2,6 +2,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,8 @@ const (
 	helmVersion       = "4.2.0"
 	javaVersion       = "21"
 	keycloakVersion   = "26.4.7"
+
+	temporalServerVersion = "v1.31.2"
 )
 
 // Program is a program and where to get it.
@@ -30,6 +33,8 @@ type Program struct {
 	condaPackage string
 	// download is the makers' own, if they have one.
 	download download
+	// goPackage is path@version, for a program that is built from source.
+	goPackage string
 }
 
 // The programs, other than Keycloak.
@@ -37,14 +42,30 @@ var (
 	APIServer         = kubernetesProgram("kube-apiserver", "kubernetes-server")
 	ControllerManager = kubernetesProgram("kube-controller-manager", "kubernetes-server")
 	Kubectl           = kubernetesProgram("kubectl", "kubernetes-client")
-	Temporal          = Program{"temporal", "temporalio-cli=" + temporalVersion, download{
+	Temporal          = Program{Name: "temporal", condaPackage: "temporalio-cli=" + temporalVersion, download: download{
 		url:       temporalRelease + "temporal_cli_" + temporalVersion + "_" + runtime.GOOS + "_" + runtime.GOARCH + ".tar.gz",
 		checksums: temporalRelease + "checksums.txt", inArchive: "temporal",
 	}}
-	Helm = Program{"helm", "kubernetes-helm=" + helmVersion, download{
+	Helm = Program{Name: "helm", condaPackage: "kubernetes-helm=" + helmVersion, download: download{
 		url: helmArchive, checksums: helmArchive + ".sha256sum", inArchive: runtime.GOOS + "-" + runtime.GOARCH + "/helm",
 	}}
 	Java = Program{Name: "java", condaPackage: "openjdk=" + javaVersion}
+)
+
+// The programs that work on a cluster's repository. The stack needs none, so only the tests that run them install them.
+var (
+	Tofu             = Program{Name: "tofu", condaPackage: "opentofu=1.11.5"}
+	Kustomize        = Program{Name: "kustomize", condaPackage: "kustomize=5.8.1"}
+	SOPS             = Program{Name: "sops", condaPackage: "go-sops=3.13.1"}
+	MinIO            = Program{Name: "minio", condaPackage: "minio-server=2025.01.20.14.49.07"}
+	AnsibleInventory = Program{Name: "ansible-inventory", condaPackage: "ansible-core=2.20.3"}
+)
+
+// The programs behind Temporal on PostgreSQL. That one's others, such as initdb, lie beside it.
+var (
+	Postgres       = Program{Name: "postgres", condaPackage: "postgresql=17"}
+	TemporalServer = Program{Name: "temporal-server", goPackage: "go.temporal.io/server/cmd/server@" + temporalServerVersion}
+	TemporalSQL    = Program{Name: "temporal-sql-tool", goPackage: "go.temporal.io/server/cmd/tools/sql@" + temporalServerVersion}
 )
 
 const (
@@ -54,7 +75,7 @@ const (
 
 func kubernetesProgram(name, condaPackage string) Program {
 	url := "https://dl.k8s.io/release/v" + kubernetesVersion + "/bin/" + runtime.GOOS + "/" + runtime.GOARCH + "/" + name
-	return Program{name, condaPackage + "=" + kubernetesVersion, download{url: url, checksums: url + ".sha256"}}
+	return Program{Name: name, condaPackage: condaPackage + "=" + kubernetesVersion, download: download{url: url, checksums: url + ".sha256"}}
 }
 
 // Cache is a folder of installed programs, which several stacks can share.
@@ -89,7 +110,7 @@ func (c Cache) Find(ctx context.Context, programs []Program, withKeycloak bool) 
 	paths, missing := map[string]string{}, []string{}
 	for _, program := range programs {
 		if paths[program.Name], err = c.find(ctx, program); err != nil {
-			missing = append(missing, fmt.Sprintf("%s (conda-forge's %s)\n%s", program.Name, program.condaPackage, indent(err.Error())))
+			missing = append(missing, fmt.Sprintf("%s (%s)\n%s", program.Name, cmp.Or(program.goPackage, "conda-forge's "+program.condaPackage), indent(err.Error())))
 		}
 	}
 	if withKeycloak {
@@ -107,6 +128,9 @@ func (c Cache) Find(ctx context.Context, programs []Program, withKeycloak bool) 
 func (c Cache) find(ctx context.Context, program Program) (string, error) {
 	if path, err := exec.LookPath(program.Name); err == nil {
 		return filepath.Abs(path)
+	}
+	if program.goPackage != "" {
+		return c.build(ctx, program)
 	}
 	home := filepath.Join(c.Dir, strings.ReplaceAll(program.condaPackage, "=", "-"))
 	fromConda, fromMakers := filepath.Join(home, "bin", program.Name), filepath.Join(home+"-download", program.Name)
@@ -127,6 +151,19 @@ func (c Cache) find(ctx context.Context, program Program) (string, error) {
 		return "", errors.Join(condaErr, err)
 	}
 	return fromMakers, nil
+}
+
+func (c Cache) build(ctx context.Context, program Program) (string, error) {
+	source, version, _ := strings.Cut(program.goPackage, "@")
+	home := filepath.Join(c.Dir, program.Name+"-"+version)
+	built := filepath.Join(home, filepath.Base(source))
+	if exists(built) {
+		return built, nil
+	}
+	c.say("Building %s, which takes minutes", program.goPackage)
+	install := exec.CommandContext(ctx, "go", "install", program.goPackage)
+	install.Env = append(os.Environ(), "GOBIN="+home)
+	return built, run(install)
 }
 
 // completeMark tells a finished installation from an interrupted one. Conda environments cannot be moved into place.

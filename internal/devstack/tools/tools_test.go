@@ -28,7 +28,7 @@ func TestFindTriesPathThenTheMakersAndNamesTheRest(t *testing.T) {
 	}))
 	defer makers.Close()
 	program := func(name string) Program {
-		return Program{name, name + "=1", download{url: makers.URL + "/" + name, checksums: makers.URL + "/sums"}}
+		return Program{Name: name, condaPackage: name + "=1", download: download{url: makers.URL + "/" + name, checksums: makers.URL + "/sums"}}
 	}
 	path, cache := t.TempDir(), Cache{t.TempDir(), io.Discard}
 	t.Setenv("PATH", path)

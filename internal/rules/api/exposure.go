@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	apiv1 "github.com/windlass-dev/windlass/api/api/v1"
-	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
-	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
@@ -27,68 +27,89 @@ func SplitRouteName(route string) (team, api string, ok bool) {
 
 func (p *roverPlanner) expose(exposure *roverv1.APIExposure) roverv1.EntryStatus {
 	offer := p.Offers[names.API(exposure.BasePath)]
-	route, verdict := p.route(exposure, offer)
-	status := roverv1.EntryStatus{BasePath: exposure.BasePath, Reason: verdict.Reason, Message: verdict.Message}
-	if !verdict.OK() {
+	status := roverv1.EntryStatus{BasePath: exposure.BasePath}
+	if verdict := p.exposable(exposure, offer); !verdict.OK() {
+		status.Reason, status.Message = verdict.Reason, verdict.Message
 		return status
 	}
+	layout := p.layOut(exposure, offer)
 
-	trusted := []string{offer.API.Spec.Team}
-	for _, team := range exposure.Approval.TrustedTeams {
-		trusted = append(trusted, strings.ToLower(names.Join(team.Group, team.Team)))
-	}
 	routed := &apiv1.ApiExposure{
 		ObjectMeta: p.record(p.Ref.Namespace, offer.API.Name),
 		Spec: apiv1.ApiExposureSpec{
-			APIBasePath: exposure.BasePath, Application: p.Ref.Name, Zone: p.Rover.Spec.Zone,
-			Visibility: cmp.Or(exposure.Visibility, roverv1.VisibilityEnterprise),
-			Approval:   apiv1.ExposureApproval{Strategy: cmp.Or(exposure.Approval.Strategy, approvalv1.StrategySimple), TrustedTeams: sortedSet(trusted)},
-			Scopes:     sortedSet(exposure.Scopes()),
-			Routed:     true,
+			APIBasePath: exposure.BasePath, Application: p.Ref.Name, Zone: p.Rover.Spec.Zone, Visibility: visibilityOf(exposure),
+			Approval: approvalFor(exposure.Approval, offer.API.Spec.Team),
+			Scopes:   sortedSet(exposure.Scopes()),
+			Routed:   true, ProxyZones: zoneNames(layout.proxies), FailoverZones: zoneNames(layout.standIns),
 		},
 	}
-	claim := routed.DeepCopy()
-	claim.Spec.Routed = offer.Exposure != nil && offer.Exposure.Spec.Routed && offer.Exposure.Spec.Zone == routed.Spec.Zone
-
-	p.plan.Claims = append(p.plan.Claims, claim)
-	p.plan.Intent = append(p.plan.Intent, route)
+	if idp := exposure.M2M().ExternalIDP; idp != nil {
+		routed.Spec.ExternalIDP = &roverv1.ExternalIDP{TokenEndpoint: idp.TokenEndpoint, GrantType: idp.GrantType, TokenRequest: idp.TokenRequest}
+		routed.Spec.OwnCredentials = idp.Client == nil && idp.Basic == nil
+	}
+	p.plan.Claims = append(p.plan.Claims, claimFor(routed, offer.Exposure))
 	p.plan.Outcome = append(p.plan.Outcome, routed)
-	status.URL = p.Site.Gateway.Spec.URL + exposure.BasePath
+	for _, route := range p.routes(layout) {
+		p.plan.Intent = append(p.plan.Intent, route)
+	}
+
+	verdict := p.unlessSignInFailed(layout.verdict, exposureSignIn(p.Ref, offer.API.Name))
+	status.Reason, status.Message, status.URL = verdict.Reason, verdict.Message, p.Site.Gateway.Spec.URL+exposure.BasePath
 	return status
 }
 
-// route returns an exposure's Route, or why it can have none.
-func (p *roverPlanner) route(exposure *roverv1.APIExposure, offer Offer) (*gatewayv1.Route, object.Verdict) {
+func visibilityOf(exposure *roverv1.APIExposure) roverv1.Visibility {
+	return cmp.Or(exposure.Visibility, roverv1.VisibilityEnterprise)
+}
+
+// claimFor returns an exposure as it may be shown before Kong is written: with only those routes that
+// are there already, and are to stay.
+func claimFor(routed, recorded *apiv1.ApiExposure) *apiv1.ApiExposure {
+	var standing apiv1.ApiExposureSpec
+	if recorded != nil && recorded.Spec.Routed && recorded.Spec.Zone == routed.Spec.Zone {
+		standing = recorded.Spec
+	}
+	claim := routed.DeepCopy()
+	claim.Spec.Routed = standing.Routed
+	claim.Spec.ProxyZones = shared(routed.Spec.ProxyZones, standing.ProxyZones)
+	claim.Spec.FailoverZones = shared(routed.Spec.FailoverZones, standing.FailoverZones)
+	return claim
+}
+
+// shared returns those of a that are in b too.
+func shared(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(item string) bool { return !slices.Contains(b, item) })
+}
+
+// exposable says whether an exposure can have a route in the Rover's own zone.
+func (p *roverPlanner) exposable(exposure *roverv1.APIExposure, offer Offer) object.Verdict {
 	api := offer.API
 	switch {
 	case !p.footing.OK():
-		return nil, p.footing
+		return p.footing
 	case api == nil || !api.Spec.Active:
-		return nil, object.Blocked("waiting for an ApiSpecification with this base path; apply one in namespace %s", p.Ref.Namespace)
+		return object.Blocked("waiting for an ApiSpecification with this base path; apply one in namespace %s", p.Ref.Namespace)
 	case api.Spec.Team != names.Team(p.Ref.Namespace):
-		return nil, object.Blocked("the API belongs to team %s, and a team may expose only its own", api.Spec.Team)
+		return object.Blocked("the API belongs to team %s, and a team may expose only its own", api.Spec.Team)
 	case api.Spec.BasePath != exposure.BasePath:
-		return nil, object.Blocked("the API is registered as %s; write the base path in the same case", api.Spec.BasePath)
+		return object.Blocked("the API is registered as %s; write the base path in the same case", api.Spec.BasePath)
+	case !p.Categories.MayOffer(p.Team, api).OK():
+		return p.Categories.MayOffer(p.Team, api)
 	case offer.Exposure != nil && !p.Ref.Owns(offer.Exposure):
-		return nil, object.Blocked("Rover %s already exposes the API; remove it there first", offer.Exposure.Spec.Application)
-	case undeclared(exposure.Scopes(), api) != "":
-		return nil, object.Blocked("the API does not declare the scopes %s; add them to its ApiSpecification, or remove them here",
+		return object.Blocked("Rover %s already exposes the API; remove it there first", offer.Exposure.Spec.Application)
+	case exposure.M2M().ExternalIDP == nil && undeclared(exposure.Scopes(), api) != "":
+		return object.Blocked("the API does not declare the scopes %s; add them to its ApiSpecification, or remove them here",
 			undeclared(exposure.Scopes(), api))
-	case len(exposure.Upstreams) != 1:
-		return nil, object.Invalid("exactly one upstream is supported")
 	}
-	upstream := exposure.Upstreams[0].URL
-	if err := CheckUpstream(upstream, p.Site.Zone, p.AllZones); err != nil {
-		return nil, object.Invalid("upstream: %v", err)
+	// Admission has checked this, but Zones change, and none of it may reach Kong unchecked.
+	var f object.Findings
+	if validateExposure(&f, field.NewPath("api"), exposure, p.Site.Zone, p.AllZones); len(f.Errors) > 0 {
+		return object.Invalid("%s: %s", strings.TrimPrefix(f.Errors[0].Field, "api."), f.Errors[0].Detail)
 	}
-	paths, err := routePaths(exposure.BasePath, p.Site, p.AllZones)
-	if err != nil {
-		return nil, object.Invalid("%v", err)
+	if _, _, err := listenAt(exposure.BasePath, p.Site, p.AllZones); err != nil {
+		return object.Invalid("%v", err)
 	}
-	return &gatewayv1.Route{
-		ObjectMeta: p.record(ZoneNamespace(p.Site.Zone), routeName(api)),
-		Spec:       gatewayv1.RouteSpec{Hostnames: p.Site.Gateway.Spec.Hostnames, Paths: paths, Upstream: upstream},
-	}, object.Provisioned("")
+	return object.Provisioned("")
 }
 
 // retireExposures tells subscribers at once of exposures that are ending. The claims stay until the

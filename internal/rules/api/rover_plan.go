@@ -13,8 +13,6 @@ import (
 	applicationv1 "github.com/windlass-dev/windlass/api/application/v1"
 	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	"github.com/windlass-dev/windlass/api/common"
-	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
-	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
 	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/approval"
@@ -29,10 +27,19 @@ type World struct {
 	Team  *organizationv1.Team
 	// Site is the Rover's zone.
 	Site Site
+	// OtherSites are the environment's other zones, in the order of their names.
+	OtherSites []Site
 	// AllZones are those of every environment.
 	AllZones []*adminv1.Zone
 	// Offers holds, by names.API, each API that the Rover exposes or subscribes to.
-	Offers map[string]Offer
+	Offers     map[string]Offer
+	Categories Categories
+	// Partners holds, by id, each existing organization that the Rover names.
+	Partners map[string]Partner
+	Events   Events
+
+	// FailedSignIns says, by the name of its Secret, why a SignIn has failed in this pass.
+	FailedSignIns map[string]object.Verdict
 
 	// What earlier passes recorded for this Rover.
 	Application   *applicationv1.Application
@@ -47,16 +54,20 @@ type Offer struct {
 	Exposure *apiv1.ApiExposure
 	Provider *organizationv1.Team
 	Case     approval.Case
+	// Demand holds the subscriptions that need a route in another zone than the API's.
+	Demand []*apiv1.ApiSubscription
 }
 
 // RoverPlan is what must be recorded before the outside systems are written, and what holds afterwards.
 type RoverPlan struct {
 	// Application lists every zone to visit. It is nil if there is none.
 	Application *applicationv1.Application
-	// Claims are the ApiExposures and Approvals. Only with them stored may Intent be.
+	// Claims are the ApiExposures, the Approvals, and the ApiSubscriptions that ask for a route. Only with them stored may Intent be.
 	Claims []object.Object
-	// Intent says what Kong and Keycloak should hold: Routes, Consumers, ConsumeRoutes and Clients.
+	// Intent says what Kong and Keycloak should hold: Routes, Consumers, ConsumeRoutes and Clients. Publishers and Subscribers do so for the brokers.
 	Intent []object.Object
+	// Partners are the ids of the organizations that should hold a twin.
+	Partners []string
 
 	// Outcome holds the Application, ApiExposures and ApiSubscriptions for when the intent is carried out.
 	Outcome []object.Object
@@ -72,6 +83,10 @@ type roverPlanner struct {
 	footing object.Verdict
 	// identity says whether the application can get tokens.
 	identity object.Verdict
+	// callsAt holds the other zones in which the application has a grant.
+	callsAt []Site
+	// signsIn is true if a record refers to the Secret of a SignIn.
+	signsIn bool
 }
 
 // PlanRover decides what should exist for a Rover. What it leaves out is to be removed, so whatever
@@ -90,23 +105,28 @@ func PlanRover(world World, obstacle *object.Verdict) RoverPlan {
 			}
 		}
 		for _, entry := range world.Rover.Spec.Subscriptions {
-			if entry.API != nil {
+			switch {
+			case entry.API == nil:
+			case entry.API.Organization != "":
+				p.plan.Status.APISubscriptions = append(p.plan.Status.APISubscriptions, p.subscribeRemotely(entry.API))
+			default:
 				p.plan.Status.APISubscriptions = append(p.plan.Status.APISubscriptions, p.subscribe(entry.API))
 			}
 		}
 	}
-	needsClient := len(subscribed) > 0 && p.footing.OK()
-	if needsClient {
+	p.planEvents()
+	subscriptions, published := len(p.plan.Status.APISubscriptions)+len(p.plan.Status.EventSubscriptions), len(p.plan.Status.EventExposures)
+	if subscriptions+published > 0 && p.footing.OK() {
 		p.identify()
 	}
 	p.retireExposures()
 	p.withdrawRequests(subscribed)
-	p.place(needsClient)
-	p.plan.Verdict = p.overall(len(exposed), len(subscribed))
+	p.place()
+	p.plan.Verdict = p.overall(len(exposed)+published, subscriptions)
 	return p.plan
 }
 
-// BasePaths returns the APIs that a Rover names.
+// BasePaths returns the APIs of this installation that a Rover names.
 func BasePaths(rover *roverv1.Rover) (exposed, subscribed []string) {
 	for _, entry := range rover.Spec.Exposures {
 		if entry.API != nil {
@@ -114,7 +134,7 @@ func BasePaths(rover *roverv1.Rover) (exposed, subscribed []string) {
 		}
 	}
 	for _, entry := range rover.Spec.Subscriptions {
-		if entry.API != nil {
+		if entry.API != nil && entry.API.Organization == "" {
 			subscribed = append(subscribed, entry.API.BasePath)
 		}
 	}
@@ -138,86 +158,30 @@ func (w World) footing() object.Verdict {
 		}
 		return object.Blocked("waiting for Zone %s; an administrator creates it in namespace %s (existing zones: %s)",
 			zone, environment, cmp.Or(strings.Join(others, ", "), "none"))
-	case w.Site.Gateway == nil || w.Site.Realm == nil || w.Site.Provider == nil:
+	case !w.Site.Ready():
 		return object.Blocked("waiting for Zone %s to be set up; an administrator sees why with: kubectl get zone %s -n %s", zone, zone, environment)
 	}
 	return object.Provisioned("")
 }
 
-// record returns the metadata of one of the Rover's records in its zone.
+// record returns the metadata of one of the Rover's records in its own zone.
 func (p *roverPlanner) record(namespace, name string) metav1.ObjectMeta {
+	return p.recordIn(p.Site, namespace, name)
+}
+
+func (p *roverPlanner) recordIn(site Site, namespace, name string) metav1.ObjectMeta {
 	metadata := p.Ref.Derive(namespace, name)
 	metadata.Labels[common.TeamLabel] = names.Team(p.Ref.Namespace)
-	metadata.Labels[common.ZoneLabel] = p.Rover.Spec.Zone
+	metadata.Labels[common.ZoneLabel] = site.Zone.Name
 	return metadata
 }
 
 func (p *roverPlanner) clientID() string { return names.ClientID(p.Ref.Namespace, p.Ref.Name) }
 
-// identify makes the application known to Keycloak and Kong. That alone gives it no access.
-func (p *roverPlanner) identify() {
-	name := names.Join(p.clientID(), p.Rover.Spec.Zone)
-	p.plan.Intent = append(p.plan.Intent,
-		&identityv1.Client{
-			ObjectMeta: p.record(p.Ref.Namespace, name),
-			Spec:       identityv1.ClientSpec{ClientID: p.clientID(), SecretName: names.Credentials(p.Ref.Name)},
-		},
-		&gatewayv1.Consumer{
-			ObjectMeta: p.record(p.Ref.Namespace, name),
-			Spec:       gatewayv1.ConsumerSpec{Name: p.clientID(), PublicKey: p.Site.Realm.Spec.PublicKey},
-		})
-	p.plan.Status.ClientID, p.plan.Status.Credentials = p.clientID(), names.Credentials(p.Ref.Name)
-}
-
-// place works out the zones to visit: those where something is wanted, and those where something may be left.
-func (p *roverPlanner) place(needsClient bool) {
-	var wanted, visited []applicationv1.Presence
-	if p.footing.OK() {
-		wanted = []applicationv1.Presence{{Name: p.Rover.Spec.Zone, Client: needsClient}}
-	}
-	switch {
-	case p.Application != nil:
-		visited = slices.Clone(p.Application.Spec.Zones)
-	case p.Rover == nil:
-		// Somebody removed the finalizer, and no record says where the Rover was.
-		for _, zone := range p.AllZones {
-			if zone.Namespace == p.Ref.Environment() {
-				visited = append(visited, applicationv1.Presence{Name: zone.Name, Client: true})
-			}
-		}
-	case object.Deleting(p.Rover) && p.Site.Gateway != nil:
-		// Deleting a namespace takes the records before the Rover.
-		visited = []applicationv1.Presence{{Name: p.Rover.Spec.Zone, Client: true}}
-	}
-	for _, presence := range wanted {
-		if i := slices.IndexFunc(visited, func(v applicationv1.Presence) bool { return v.Name == presence.Name }); i >= 0 {
-			visited[i].Client = visited[i].Client || presence.Client
-		} else {
-			visited = append(visited, presence)
-		}
-	}
-	if !p.identity.OK() {
-		wanted = visited
-	}
-	p.plan.Application = p.application(visited)
-	if settled := p.application(wanted); settled != nil {
-		p.plan.Outcome = append(p.plan.Outcome, settled)
-	}
-}
-
-func (p *roverPlanner) application(zones []applicationv1.Presence) *applicationv1.Application {
-	if len(zones) == 0 {
-		return nil
-	}
-	return &applicationv1.Application{
-		ObjectMeta: p.Ref.Derive(p.Ref.Namespace, p.Ref.Name),
-		Spec:       applicationv1.ApplicationSpec{Team: names.Team(p.Ref.Namespace), ClientID: p.clientID(), Zones: zones},
-	}
-}
-
 // urgency orders the reasons by how much they need the Rover's own team.
 var urgency = []common.Reason{
 	common.ReasonValidationFailed, common.ReasonAccessDenied, common.ReasonPreconditionNotMet, common.ReasonApprovalPending,
+	common.ReasonError, common.ReasonSubResourceNotReady,
 }
 
 func (p *roverPlanner) overall(exposures, subscriptions int) object.Verdict {
@@ -227,8 +191,11 @@ func (p *roverPlanner) overall(exposures, subscriptions int) object.Verdict {
 	if !p.identity.OK() {
 		return p.identity
 	}
-	unmet := slices.DeleteFunc(slices.Concat(p.plan.Status.APIExposures, p.plan.Status.APISubscriptions),
-		func(entry roverv1.EntryStatus) bool { return entry.Reason == common.ReasonProvisioned })
+	var f object.Findings
+	if checkExternalIDs(&f, p.Rover.Spec.ExternalIDs, p.Site.Zone); len(f.Errors) > 0 {
+		return object.Invalid("%s: %s", f.Errors[0].Field, f.Errors[0].Detail)
+	}
+	unmet := slices.DeleteFunc(Entries(p.plan.Status), func(entry roverv1.EntryStatus) bool { return entry.Reason == common.ReasonProvisioned })
 	if len(unmet) == 0 {
 		return object.Provisioned("%d exposed, %d subscribed", exposures, subscriptions)
 	}

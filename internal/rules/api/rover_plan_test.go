@@ -40,7 +40,7 @@ func testWorld() World {
 			Subscriptions: []roverv1.Subscription{{API: &roverv1.APISubscription{BasePath: "/their/v1"}}},
 		}},
 		Team:     team("shop--web"),
-		Site:     Site{zone, &gatewayv1.Gateway{Spec: Listeners(zone)}, &identityv1.IdentityProvider{}, &identityv1.Realm{}},
+		Site:     Site{zone, &gatewayv1.Gateway{Spec: Listeners(zone)}, &identityv1.IdentityProvider{}, &identityv1.Realm{}, nil},
 		AllZones: []*adminv1.Zone{zone},
 		Offers: map[string]Offer{
 			"own-v1": {API: api("own", "shop--web")},
@@ -66,10 +66,11 @@ func TestWhateverWithdrawsAPreconditionWithdrawsTheAccess(t *testing.T) {
 		"the realm is not made":   {func(w *World) { w.Site.Realm = nil }, blocked, ""},
 		"their API is gone":       {func(w *World) { delete(w.Offers, "their-v1") }, blocked, noGrant},
 		"their route is gone":     {func(w *World) { theirs(w).Routed = false }, blocked, noGrant},
-		"they are in other zone":  {func(w *World) { theirs(w).Zone = "other" }, blocked, noGrant},
+		"they have no route here": {func(w *World) { theirs(w).Zone = "other" }, common.ReasonSubResourceNotReady, noGrant},
 		"they want approval":      {func(w *World) { theirs(w).Approval.Strategy = approvalv1.StrategySimple }, common.ReasonApprovalPending, noGrant},
 		"the zone faces the net":  {func(w *World) { w.Site.Zone.Spec.Visibility = adminv1.ZoneWorld }, common.ReasonAccessDenied, noGrant},
 		"the path is in capitals": {func(w *World) { w.Rover.Spec.Subscriptions[0].API.BasePath = "/Their/v1" }, blocked, noGrant},
+		"we call our own new API": {func(w *World) { w.Rover.Spec.Subscriptions[0].API.BasePath = "/own/v1" }, common.ReasonProvisioning, noGrant},
 		"our API is theirs":       {func(w *World) { w.Offers["own-v1"].API.Spec.Team = "shop--orders" }, blocked, noRoute},
 		"our claim is not active": {func(w *World) { w.Offers["own-v1"].API.Spec.Active = false }, blocked, noRoute},
 		"our path is a prefix of another environment": {

@@ -27,7 +27,12 @@ func Describe(specification *roverv1.ApiSpecification) (*apiv1.Api, object.Findi
 	const maxScopes, maxWord = 500, 63
 	var f object.Findings
 	spec, textPath := specification.Spec, specPath.Child("specification")
-	f.Unsupported(specPath, map[string]bool{"hash": spec.Hash != "", "lint": spec.Lint != nil})
+	if spec.Hash != "" {
+		f.Refuse(specPath.Child("hash"), "it belongs to a stored file, and Windlass keeps the document in spec.specification; remove the field")
+	}
+	if spec.Lint != nil {
+		f.Refuse(specPath.Child("lint"), "Windlass runs no linter, so it has no use for a linter's result; remove the field")
+	}
 
 	doc, err := parseDocument(spec.Specification)
 	basePath := ""

@@ -9,16 +9,12 @@ import (
 	apiv1 "github.com/windlass-dev/windlass/api/api/v1"
 	approvalv1 "github.com/windlass-dev/windlass/api/approval/v1"
 	"github.com/windlass-dev/windlass/api/common"
-	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
-	"github.com/windlass-dev/windlass/internal/rules/approval"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
 
-const subscribeAction = "subscribe"
-
-// ApprovalName returns the name of the Approval in which a Rover asks for an API.
+// ApprovalName returns the name of the Approval in which a Rover asks for an API, or for a type of event.
 func ApprovalName(rover object.Ref, api string) string {
 	return names.Join(names.ClientID(rover.Namespace, rover.Name), api)
 }
@@ -26,9 +22,16 @@ func ApprovalName(rover object.Ref, api string) string {
 func (p *roverPlanner) subscribe(subscription *roverv1.APISubscription) roverv1.EntryStatus {
 	offer := p.Offers[names.API(subscription.BasePath)]
 	status := roverv1.EntryStatus{BasePath: subscription.BasePath}
+	var proxyZones []string
 	verdict := p.reachable(subscription.BasePath, offer)
 	if verdict.OK() {
-		verdict = p.negotiate(subscription, offer, &status)
+		var terms *approvalv1.Terms
+		if terms, status.Approval, verdict = p.negotiate(offer.petition(subscription)); terms != nil {
+			access := p.grant(subscription, offer, *terms)
+			if status.URL, proxyZones = access.url, access.proxyZones; verdict.OK() {
+				verdict = access.verdict
+			}
+		}
 	}
 	if !p.identity.OK() {
 		status.URL = ""
@@ -38,7 +41,7 @@ func (p *roverPlanner) subscribe(subscription *roverv1.APISubscription) roverv1.
 	}
 	status.Reason, status.Message = verdict.Reason, verdict.Message
 	if p.footing.OK() {
-		p.plan.Outcome = append(p.plan.Outcome, p.subscriptionRecord(subscription, status, verdict))
+		p.plan.Outcome = append(p.plan.Outcome, p.subscriptionRecord(subscription, status, proxyZones))
 	}
 	return status
 }
@@ -54,93 +57,74 @@ func (p *roverPlanner) reachable(basePath string, offer Offer) object.Verdict {
 	case api.Spec.BasePath != basePath:
 		return object.Blocked("the API is registered as %s; write the base path in the same case", api.Spec.BasePath)
 	case exposure == nil || !exposure.Spec.Routed || !object.Present(offer.Provider):
+		if slices.ContainsFunc(p.plan.Status.APIExposures, func(own roverv1.EntryStatus) bool {
+			return own.BasePath == basePath && own.Reason == common.ReasonProvisioned
+		}) {
+			// Its record starts the next pass. Nobody must act, and a client that sees Blocked stops waiting.
+			return object.Because(common.ReasonProvisioning, "subscribing to the application's own exposure")
+		}
 		return object.Blocked("waiting for team %s to expose the API in a Rover", api.Spec.Team)
+	case !p.Categories.MayUse(p.Team, api).OK():
+		return p.Categories.MayUse(p.Team, api)
 	}
-	sameZone := exposure.Spec.Zone == p.Rover.Spec.Zone
-	switch visibility := exposure.Spec.Visibility; {
-	case visibility == roverv1.VisibilityEnterprise && p.Site.Zone.Spec.Visibility != adminv1.ZoneEnterprise,
-		visibility == roverv1.VisibilityZone && !sameZone:
+	if !visibleIn(p.Site.Zone, exposure.Spec.Visibility, exposure.Spec.Zone) {
 		return object.Because(common.ReasonAccessDenied, "the API's visibility is %s, which leaves out Zone %s; ask team %s to widen it",
-			visibility, p.Rover.Spec.Zone, api.Spec.Team)
-	case !sameZone:
-		return object.Blocked("the API is in Zone %s, and this version of Windlass has no calls across zones; set spec.zone to %s",
-			exposure.Spec.Zone, exposure.Spec.Zone)
+			exposure.Spec.Visibility, p.Rover.Spec.Zone, api.Spec.Team)
 	}
 	return object.Provisioned("")
 }
 
-// negotiate asks for the subscription's terms, and plans a grant on those in force, which may be older.
-func (p *roverPlanner) negotiate(subscription *roverv1.APISubscription, offer Offer, status *roverv1.EntryStatus) object.Verdict {
-	question := p.question(subscription, offer)
-	standing := offer.Case.Find(question.Approval.Name)
-	var verdict object.Verdict
-	if missing := undeclared(question.Terms.Scopes, offer.API); missing != "" {
-		verdict = object.Blocked("the API does not declare the scopes %s; remove them, or ask team %s to add them", missing, offer.API.Spec.Team)
-	} else {
-		standing = offer.Case.Ask(question)
-		p.plan.Claims = append(p.plan.Claims, standing)
-		verdict = offer.Case.Judge(standing)
-	}
-	if standing != nil {
-		status.Approval = &question.Approval
-	}
-
-	terms := offer.Case.Permits(standing)
-	if terms == nil || terms.Resource != subscription.BasePath || undeclared(terms.Scopes, offer.API) != "" {
-		return verdict
-	}
-	scopes := terms.Scopes
-	if len(scopes) == 0 {
-		scopes = offer.Exposure.Spec.Scopes
-	}
-	grant := &gatewayv1.ConsumeRoute{
-		ObjectMeta: p.record(p.Ref.Namespace, names.Join(p.Rover.Spec.Zone, p.Ref.Name, offer.API.Name)),
-		Spec: gatewayv1.ConsumeRouteSpec{
-			Route:        common.ObjectRef{Namespace: ZoneNamespace(p.Site.Zone), Name: routeName(offer.API)},
-			ConsumerName: p.clientID(), Scopes: scopes, Approval: question.Approval,
-		},
-	}
-	grant.Labels[approval.CaseLabel] = question.CaseID
-	p.plan.Intent = append(p.plan.Intent, grant)
-	status.URL = p.Site.Gateway.Spec.URL + subscription.BasePath
-	return verdict
-}
-
-func (p *roverPlanner) question(subscription *roverv1.APISubscription, offer Offer) approval.Question {
-	policy := offer.Exposure.Spec.Approval
-	if slices.Contains(policy.TrustedTeams, p.Team.Name) {
-		policy.Strategy = approvalv1.StrategyAuto
-	}
-	return approval.Question{
-		Asker:    p.Ref,
-		Approval: common.ObjectRef{Namespace: offer.Exposure.Namespace, Name: ApprovalName(p.Ref, offer.API.Name)},
-		CaseID:   approval.CaseID(p.Team.Name, offer.API.Name),
-		Action:   subscribeAction,
-		Target: common.TypedObjectRef{
-			APIVersion: roverv1.GroupVersion.String(), Kind: p.Ref.Kind,
-			ObjectRef: common.ObjectRef{Namespace: p.Ref.Namespace, Name: p.Ref.Name},
-		},
-		Requester: approvalv1.Party{TeamName: p.Team.Name, TeamEmail: p.Team.Spec.Email, Application: p.Ref.Name},
-		Decider:   approvalv1.Party{TeamName: offer.Provider.Name, TeamEmail: offer.Provider.Spec.Email, Application: offer.Exposure.Spec.Application},
-		Strategy:  policy.Strategy,
-		Terms:     approvalv1.Terms{Resource: subscription.BasePath, Scopes: sortedSet(subscription.Scopes())},
+// visibleIn reports whether an API that is exposed in the zone named home may be called at a zone's gateway.
+func visibleIn(zone *adminv1.Zone, visibility roverv1.Visibility, home string) bool {
+	switch visibility {
+	case roverv1.VisibilityWorld:
+		return true
+	case roverv1.VisibilityZone:
+		return zone.Name == home
+	default:
+		return zone.Spec.Visibility == adminv1.ZoneEnterprise
 	}
 }
 
-func (p *roverPlanner) subscriptionRecord(subscription *roverv1.APISubscription, status roverv1.EntryStatus, verdict object.Verdict) *apiv1.ApiSubscription {
+// unknownScopes is undeclared, except that an external identity provider has scopes of its own.
+func (o Offer) unknownScopes(scopes []string) string {
+	if o.Exposure.Spec.ExternalIDP != nil {
+		return ""
+	}
+	return undeclared(scopes, o.API)
+}
+
+func (o Offer) petition(subscription *roverv1.APISubscription) petition {
+	return petition{
+		noun: "API", name: o.API.Name, resource: subscription.BasePath, scopes: subscription.Scopes(), unknown: o.unknownScopes, standing: o.Case,
+		provider: o.Provider, namespace: o.Exposure.Namespace, application: o.Exposure.Spec.Application, policy: o.Exposure.Spec.Approval,
+	}
+}
+
+func (p *roverPlanner) subscriptionRecord(subscription *roverv1.APISubscription, status roverv1.EntryStatus, proxyZones []string) *apiv1.ApiSubscription {
 	record := &apiv1.ApiSubscription{
 		ObjectMeta: p.record(p.Ref.Namespace, names.Join(p.Ref.Name, names.API(subscription.BasePath))),
 		Spec: apiv1.ApiSubscriptionSpec{
 			APIBasePath: subscription.BasePath, Application: p.Ref.Name, Zone: p.Rover.Spec.Zone, Scopes: sortedSet(subscription.Scopes()),
+			ProxyZones: proxyZones,
 		},
 		Status: apiv1.ApiSubscriptionStatus{Approval: status.Approval, GatewayURL: status.URL},
 	}
+	if len(proxyZones) > 0 {
+		record.Labels[DemandLabel] = names.Digest(names.API(subscription.BasePath))
+	}
+	claim, demanded := record.DeepCopy(), []string(nil)
+	claim.Status = apiv1.ApiSubscriptionStatus{}
 	for _, earlier := range p.Subscriptions {
 		if earlier.Name == record.Name {
-			record.Status.Conditions = slices.Clone(earlier.Status.Conditions)
+			record.Status.Conditions, claim.Status, demanded = slices.Clone(earlier.Status.Conditions), earlier.Status, earlier.Spec.ProxyZones
 		}
 	}
-	meta.SetStatusCondition(&record.Status.Conditions, verdict.Ready(0))
+	// The provider hears of the demand at once, however long this Rover's other zones take.
+	if !slices.Equal(demanded, proxyZones) {
+		p.plan.Claims = append(p.plan.Claims, claim)
+	}
+	meta.SetStatusCondition(&record.Status.Conditions, object.Verdict{Reason: status.Reason, Message: status.Message}.Ready(0))
 	return record
 }
 
@@ -151,8 +135,6 @@ func (p *roverPlanner) withdrawRequests(subscribed []string) {
 		api := p.Offers[name].API
 		stillAsked := slices.ContainsFunc(subscribed, func(basePath string) bool { return names.API(basePath) == name })
 		changedHands := api != nil && api.Spec.Team != asked.Spec.Decider.TeamName
-		if asked.Spec.Action == subscribeAction && !asked.Spec.Withdrawn && (!stillAsked || changedHands) {
-			p.plan.Claims = append(p.plan.Claims, approval.Withdraw(asked))
-		}
+		p.withdrawIf(asked, IsBasePath(asked.Spec.Requested.Terms.Resource) && (!stillAsked || changedHands))
 	}
 }

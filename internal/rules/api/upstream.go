@@ -14,6 +14,9 @@ import (
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
 )
 
+// PoolDomain ends the names that only Kong resolves, to the targets of a balancer.
+const PoolDomain = ".windlass.invalid"
+
 // Endpoint is an http or https URL taken apart.
 type Endpoint struct {
 	Scheme string
@@ -122,6 +125,9 @@ func CheckUpstream(text string, zone *adminv1.Zone, allZones []*adminv1.Zone) er
 	upstream, err := ParseEndpoint(text)
 	if err != nil {
 		return err
+	}
+	if strings.HasSuffix(upstream.Host, PoolDomain) {
+		return errors.New("the gateway keeps that domain for itself; give the address of your service")
 	}
 	for _, other := range allZones {
 		for _, reserved := range []string{other.Spec.Gateway.Admin.URL, other.Spec.IdentityProvider.URL, other.Spec.IdentityProvider.Admin.URL} {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,8 @@ import (
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
 	gatewayv1 "github.com/windlass-dev/windlass/api/gateway/v1"
 	identityv1 "github.com/windlass-dev/windlass/api/identity/v1"
+	pubsubv1 "github.com/windlass-dev/windlass/api/pubsub/v1"
+	"github.com/windlass-dev/windlass/internal/rules/credentials"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
@@ -22,6 +23,7 @@ type Site struct {
 	Gateway  *gatewayv1.Gateway
 	Provider *identityv1.IdentityProvider
 	Realm    *identityv1.Realm
+	Store    *pubsubv1.EventStore
 }
 
 // ZoneNamespace returns the name of the namespace with a zone's records.
@@ -46,67 +48,12 @@ func KeycloakURL(zone *adminv1.Zone) string {
 	return strings.TrimSuffix(strings.TrimRight(cmp.Or(provider.Admin.URL, provider.URL), "/"), "/admin/realms")
 }
 
-// Listeners says where a zone's routes listen.
-func Listeners(zone *adminv1.Zone) gatewayv1.GatewaySpec {
-	gateway := gatewayv1.GatewaySpec{AdminURL: zone.Spec.Gateway.Admin.URL}
-	for _, preset := range zone.Spec.Gateway.Presets {
-		if !preset.Default {
-			continue
-		}
-		for _, address := range preset.URLs {
-			prefix := strings.TrimSuffix(address.BasePath, "/")
-			gateway.Hostnames = append(gateway.Hostnames, address.Hostname)
-			gateway.Prefixes = append(gateway.Prefixes, prefix)
-			if gateway.URL != "" || address.Hidden {
-				continue
-			}
-			port := ""
-			if address.Port != 0 {
-				port = fmt.Sprintf(":%d", address.Port)
-			}
-			gateway.URL = cmp.Or(address.Scheme, "https") + "://" + address.Hostname + port + prefix
-		}
-	}
-	gateway.Hostnames, gateway.Prefixes = sortedSet(gateway.Hostnames), sortedSet(gateway.Prefixes)
-	return gateway
-}
-
-// sharedPrefixes returns other's prefixes if its routes compete with zone's, on one host of one Kong.
-func sharedPrefixes(zone, other *adminv1.Zone) []string {
-	ours, theirs := Listeners(zone), Listeners(other)
-	sharesHost := slices.ContainsFunc(ours.Hostnames, func(host string) bool { return slices.Contains(theirs.Hostnames, host) })
-	if !sharesHost || !SameServer(ours.AdminURL, theirs.AdminURL) {
-		return nil
-	}
-	return theirs.Prefixes
-}
-
-// routePaths returns the paths of basePath's route. It refuses those under a longer prefix, where they
-// would catch calls meant for another environment or another API.
-func routePaths(basePath string, site Site, allZones []*adminv1.Zone) ([]string, error) {
-	var paths []string
-	for _, prefix := range site.Gateway.Spec.Prefixes {
-		paths = append(paths, prefix+basePath)
-		for _, other := range allZones {
-			for _, reserved := range sharedPrefixes(site.Zone, other) {
-				if len(reserved) > len(prefix) && within(prefix+basePath, reserved) {
-					return nil, fmt.Errorf("the gateway keeps everything under %s for other routes; choose another base path", reserved)
-				}
-			}
-		}
-	}
-	return paths, nil
-}
-
 // ValidateZone checks a Zone against all in the cluster. previous is nil for a new one.
 func ValidateZone(zone, previous *adminv1.Zone, all []*adminv1.Zone) (f object.Findings) {
 	spec := zone.Spec
 	f.Slug(namePath, zone.Name)
 	f.Namespace(namePath, ZoneNamespace(zone))
-	f.Unsupported(specPath, map[string]bool{
-		"redis": spec.Redis != nil, "managedRoutes": spec.ManagedRoutes != nil, "externalIdPolicies": spec.ExternalIDPolicies != nil,
-		"permissions": spec.Permissions != nil, "aiGateway": spec.AIGateway != nil,
-	})
+	validateZoneFeatures(&f, zone, all)
 	for i, entry := range spec.AllowedUpstreams {
 		f.Check(specPath.Child("allowedUpstreams").Index(i), checkAllowedUpstream(entry))
 	}
@@ -140,20 +87,18 @@ func validateIdentityProvider(f *object.Findings, path *field.Path, provider adm
 		f.Refuse(path.Child("admin", "password"), "give the password as secret/<name>/<key>")
 	}
 	f.Secret(path.Child("admin", "password"), provider.Admin.Password)
-	f.Unsupported(path, map[string]bool{"secretRotation": provider.SecretRotation != nil})
+	credentials.ValidatePolicy(f, path.Child("secretRotation"), provider.SecretRotation)
 }
 
 func validateGateway(f *object.Findings, path *field.Path, gateway adminv1.Gateway) {
 	checkURL(f, path.Child("admin", "url"), gateway.Admin.URL)
-	f.Unsupported(path.Child("admin"), map[string]bool{"clientId": gateway.Admin.ClientID != "", "clientSecret": gateway.Admin.ClientSecret != ""})
+	validateAdminLogin(f, path.Child("admin"), gateway.Admin)
 	defaults := 0
 	for i, preset := range gateway.Presets {
 		presetPath := path.Child("presets").Index(i)
-		f.Unsupported(presetPath, map[string]bool{"features": preset.Features != nil})
+		validatePresetFeatures(f, presetPath, preset, gateway.Presets[:i])
 		if preset.Default {
 			defaults++
-		} else {
-			f.Warn(presetPath, "routes listen only on the default preset, so this one has no effect")
 		}
 		if !slices.ContainsFunc(preset.URLs, func(address adminv1.GatewayURL) bool { return !address.Hidden }) {
 			f.Refuse(presetPath.Child("urls"), "every URL is hidden; leave one to show to users")
@@ -165,6 +110,9 @@ func validateGateway(f *object.Findings, path *field.Path, gateway adminv1.Gatew
 			}
 			if address.BasePath != "/" {
 				f.Check(addressPath.Child("basePath"), CheckPath(strings.TrimSuffix(address.BasePath, "/")))
+			}
+			if within(address.BasePath, HopPrefix) {
+				f.Refuse(addressPath.Child("basePath"), "gateways call each other under %s; choose another basePath", HopPrefix)
 			}
 		}
 	}

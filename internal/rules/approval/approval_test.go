@@ -21,6 +21,10 @@ type story struct {
 	current   string
 }
 
+func newStory() *story {
+	return &story{strategy: approvalv1.StrategySimple, approvals: map[string]*approvalv1.Approval{}, current: "app"}
+}
+
 func (s *story) all() (c Case) {
 	for _, a := range s.approvals {
 		c = append(c, a)
@@ -42,10 +46,11 @@ func (s *story) play(move string) error {
 		s.approvals[s.current] = Withdraw(s.approvals[s.current])
 	case "ask":
 		s.approvals[s.current] = s.all().Ask(Question{
-			Approval: common.ObjectRef{Name: s.current}, Strategy: s.strategy, Terms: approvalv1.Terms{Resource: "/a/v1", Scopes: []string{word}},
+			Action: Subscribe, Target: common.TypedObjectRef{ObjectRef: common.ObjectRef{Namespace: "dev--a--b"}},
+			Approval: common.ObjectRef{Namespace: "dev--a--c", Name: s.current}, Strategy: s.strategy, Terms: approvalv1.Terms{Resource: "/a/v1", Scopes: []string{word}},
 		})
 	default:
-		return Decide(s.approvals[s.current], &approvalv1.Decision{Spec: approvalv1.DecisionSpec{Action: approvalv1.Action(verb), By: word, Revision: revision}})
+		return Decide(s.approvals[s.current], &approvalv1.Decision{Spec: approvalv1.DecisionSpec{Action: approvalv1.Action(verb), By: word, Revision: revision, At: metav1.NowMicro()}})
 	}
 	return nil
 }
@@ -104,7 +109,7 @@ func TestStories(t *testing.T) {
 		{"strategy FourEyes, ask r, Allow ann, Allow bob, ask w, Allow ann 2, Suspend bob, Resume ann, Allow ann 2", waits, "r", "second person"},
 	} {
 		t.Run(c.moves, func(t *testing.T) {
-			s := story{strategy: approvalv1.StrategySimple, approvals: map[string]*approvalv1.Approval{}, current: "app"}
+			s := newStory()
 			var err error
 			for move := range strings.SplitSeq(c.moves, ", ") {
 				require.NoError(t, err, "before %s", move)

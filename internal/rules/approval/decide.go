@@ -48,12 +48,25 @@ func HasSeen(a *approvalv1.Approval, decision string) bool {
 
 // Decide applies one Decision to a, or says why it is illegal and leaves a alone.
 func Decide(a *approvalv1.Approval, decision *approvalv1.Decision) error {
+	decided := a.DeepCopy()
+	lapse(decided, decision.Spec.At.Time)
+	if err := apply(decided, decision); err != nil {
+		return err
+	}
+	*a = *decided
+	return nil
+}
+
+func apply(a *approvalv1.Approval, decision *approvalv1.Decision) error {
 	spec, action := &a.Spec, decision.Spec.Action
 	if err := checkTerms(a, decision.Spec); err != nil {
 		return err
 	}
-	onRequest := concernsRequest(spec, decision.Spec)
-	from, table := spec.State, grantMachine(spec.Strategy)
+	onRequest, revision := concernsRequest(spec, decision.Spec), spec.Requested.Number
+	if renewsOlderTerms(spec, decision.Spec) {
+		revision = spec.InForce.Number
+	}
+	from, table := spec.State, grantMachine(spec)
 	if onRequest {
 		from, table = spec.Requested.State, requestMachine(spec.Strategy)
 	}
@@ -65,7 +78,7 @@ func Decide(a *approvalv1.Approval, decision *approvalv1.Decision) error {
 		if len(spec.Decisions) >= maxDecisions {
 			return fmt.Errorf("the Approval has reached its limit of %d Decisions; an administrator can delete it with its Decisions to start over", maxDecisions)
 		}
-		if err := checkEyes(spec, decision.Spec, to); err != nil {
+		if err := checkEyes(spec, decision.Spec, revision, to); err != nil {
 			return err
 		}
 	}
@@ -77,9 +90,16 @@ func Decide(a *approvalv1.Approval, decision *approvalv1.Decision) error {
 		if to == rejected && asksAnew(spec) {
 			spec.Requested.State = rejected
 		}
+		if action == allow || action == deny {
+			spec.ExpiresAt = nil
+		}
+	}
+	spec.TimedOut = false
+	if !Waiting(a) {
+		spec.AnswerBy = nil
 	}
 	spec.Decisions = append(spec.Decisions, approvalv1.AcceptedDecision{
-		Name: decision.Name, Action: action, Revision: spec.Requested.Number,
+		Name: decision.Name, Action: action, Revision: revision,
 		By: decision.Spec.By, Unverified: decision.Spec.Unverified, At: decision.Spec.At, ResultingState: spec.State,
 	})
 	return nil
@@ -88,7 +108,7 @@ func Decide(a *approvalv1.Approval, decision *approvalv1.Decision) error {
 // Possible lists the actions that some decider could take now.
 func Possible(a *approvalv1.Approval) []approvalv1.Action {
 	return slices.DeleteFunc([]approvalv1.Action{allow, deny, suspend, resume}, func(action approvalv1.Action) bool {
-		from, table := a.Spec.State, grantMachine(a.Spec.Strategy)
+		from, table := a.Spec.State, grantMachine(&a.Spec)
 		if concernsRequest(&a.Spec, approvalv1.DecisionSpec{Action: action}) {
 			from, table = a.Spec.Requested.State, requestMachine(a.Spec.Strategy)
 		}
@@ -120,8 +140,18 @@ func concernsRequest(spec *approvalv1.ApprovalSpec, decision approvalv1.Decision
 	case decision.Action == deny:
 		return spec.Requested.State != rejected && (decision.Revision == 0 || decision.Revision > spec.InForce.Number)
 	default:
-		return decision.Action == allow
+		return decision.Action == allow && !renewsOlderTerms(spec, decision)
 	}
+}
+
+// hasOlderGrant reports whether there is a grant to renew, on other terms than those last asked for.
+func hasOlderGrant(spec *approvalv1.ApprovalSpec) bool {
+	return spec.InForce != nil && asksAnew(spec) && spec.ExpiresAt != nil && (spec.State == granted || spec.State == expired)
+}
+
+// renewsOlderTerms reports whether a Decision renews such a grant, and so leaves the request as it is.
+func renewsOlderTerms(spec *approvalv1.ApprovalSpec, decision approvalv1.DecisionSpec) bool {
+	return decision.Action == allow && hasOlderGrant(spec) && decision.Revision == spec.InForce.Number
 }
 
 // answer moves the request, and the grant with it. Only Resume ends a suspension.
@@ -131,7 +161,7 @@ func answer(spec *approvalv1.ApprovalSpec, state approvalv1.State) {
 		spec.State = state
 	}
 	if state == granted {
-		spec.InForce = spec.Requested.Revision.DeepCopy()
+		spec.InForce, spec.ExpiresAt = spec.Requested.Revision.DeepCopy(), nil
 	}
 }
 
@@ -143,7 +173,7 @@ func checkTerms(a *approvalv1.Approval, decision approvalv1.DecisionSpec) error 
 		return nil
 	case decision.Revision > current:
 		return fmt.Errorf("there is no revision %d; the latest is %d", decision.Revision, current)
-	case decision.Revision != current && (current > 1 || decision.Revision != 0):
+	case decision.Revision != current && (current > 1 || decision.Revision != 0) && !renewsOlderTerms(&a.Spec, decision):
 		return fmt.Errorf("the terms have changed, and revision %d asks for %s; to allow that, name revision %d",
 			current, DescribeTerms(a.Spec.Requested.Terms), current)
 	case decision.TermsDigest != "" && decision.TermsDigest != TermsDigest(a):
@@ -153,7 +183,7 @@ func checkTerms(a *approvalv1.Approval, decision approvalv1.DecisionSpec) error 
 }
 
 // checkEyes makes sure that two different people stand behind each FourEyes grant.
-func checkEyes(spec *approvalv1.ApprovalSpec, decision approvalv1.DecisionSpec, to approvalv1.State) error {
+func checkEyes(spec *approvalv1.ApprovalSpec, decision approvalv1.DecisionSpec, revision int64, to approvalv1.State) error {
 	if spec.Strategy != approvalv1.StrategyFourEyes {
 		return nil
 	}
@@ -168,7 +198,9 @@ func checkEyes(spec *approvalv1.ApprovalSpec, decision approvalv1.DecisionSpec, 
 		firstPair = suspend
 	}
 	for _, earlier := range slices.Backward(spec.Decisions) {
-		if earlier.Action != firstPair {
+		// Allows of a request and of an older grant can alternate. Going back to the terms in force raises their number.
+		otherTerms := firstPair == allow && earlier.Revision != revision && slices.ContainsFunc(spec.Decisions, allows(revision))
+		if earlier.Action != firstPair || otherTerms {
 			continue
 		}
 		if person(earlier.By) == person(decision.By) {
@@ -177,6 +209,12 @@ func checkEyes(spec *approvalv1.ApprovalSpec, decision approvalv1.DecisionSpec, 
 		break
 	}
 	return nil
+}
+
+func allows(revision int64) func(approvalv1.AcceptedDecision) bool {
+	return func(decision approvalv1.AcceptedDecision) bool {
+		return decision.Action == allow && decision.Revision == revision
+	}
 }
 
 func person(name string) string { return strings.ToLower(strings.TrimSpace(name)) }

@@ -23,8 +23,12 @@ var Verbs = map[approvalv1.Action]string{allow: "approve", deny: "deny", suspend
 
 // Command returns the command line that takes an action on a.
 func Command(a *approvalv1.Approval, action approvalv1.Action) string {
+	return commandOn(a, action, a.Spec.Requested.Number)
+}
+
+func commandOn(a *approvalv1.Approval, action approvalv1.Action, revision int64) string {
 	command := fmt.Sprintf("windlass %s %s -n %s", Verbs[action], a.Name, a.Namespace)
-	if revision := a.Spec.Requested.Number; action == allow && revision > 1 {
+	if latest := a.Spec.Requested.Number; action == allow && latest > 1 || action == deny && revision < latest {
 		command += fmt.Sprintf(" --revision %d", revision)
 	}
 	return command
@@ -51,6 +55,9 @@ type Summary struct {
 	// InForce holds the terms last allowed.
 	InForce      *approvalv1.Revision         `json:"inForce,omitempty"`
 	LastDecision *approvalv1.AcceptedDecision `json:"lastDecision,omitempty"`
+	// ExpiresAt and AnswerBy are the Approval's deadlines.
+	ExpiresAt string `json:"expiresAt,omitempty"`
+	AnswerBy  string `json:"answerBy,omitempty"`
 	// Commands take each of the actions that are possible now.
 	Commands []string `json:"commands"`
 }
@@ -62,6 +69,7 @@ func Summarize(a *approvalv1.Approval) Summary {
 		State: string(spec.State), Strategy: spec.Strategy, Decider: spec.Decider.TeamName,
 		Requester: spec.Requester.TeamName, Application: spec.Requester.Application,
 		Action: spec.Action, Requested: spec.Requested, InForce: spec.InForce,
+		ExpiresAt: formatTime(spec.ExpiresAt), AnswerBy: formatTime(spec.AnswerBy),
 	}
 	switch {
 	case Waiting(a) && asksAnew(&spec):

@@ -35,11 +35,15 @@ func requestMachine(strategy approvalv1.Strategy) machine {
 	}
 }
 
-// grantMachine moves terms that have been in force.
-func grantMachine(strategy approvalv1.Strategy) machine {
+// grantMachine moves terms that have been in force. Allow renews a grant that would expire.
+func grantMachine(spec *approvalv1.ApprovalSpec) machine {
+	renewable := []approvalv1.State{semigranted, expired}
+	if spec.ExpiresAt != nil {
+		renewable = append(renewable, granted)
+	}
 	return machine{
-		move(allow, firstAllow(strategy), rejected),
-		move(allow, granted, semigranted, expired),
+		move(allow, firstAllow(spec.Strategy), rejected),
+		move(allow, granted, renewable...),
 		move(deny, rejected, granted, semigranted, expired),
 		move(suspend, suspended, granted),
 		move(resume, granted, suspended),
@@ -64,6 +68,7 @@ func move(action approvalv1.Action, to approvalv1.State, from ...approvalv1.Stat
 // next returns the state that action leads to, if it is legal.
 func (m machine) next(from approvalv1.State, action approvalv1.Action) (approvalv1.State, bool) {
 	running := fsm.NewFSM(string(from), fsm.Events(m), nil)
-	err := running.Event(context.Background(), string(action))
-	return approvalv1.State(running.Current()), err == nil
+	legal := running.Can(string(action))
+	_ = running.Event(context.Background(), string(action)) // It also fails for a legal move that stays in place.
+	return approvalv1.State(running.Current()), legal
 }

@@ -2,6 +2,7 @@ package approval
 
 import (
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
@@ -16,6 +17,8 @@ const (
 	Kind = "Approval"
 	// CaseLabel groups the Approvals in which one team asks for one resource.
 	CaseLabel = "windlass.dev/case"
+	// Subscribe is the action of the Approvals that give standing access. Only those expire or time out.
+	Subscribe = "subscribe"
 	// ApprovalLabel on a Decision holds a digest of its Approval's name.
 	ApprovalLabel = "windlass.dev/approval"
 )
@@ -63,13 +66,14 @@ func (c Case) Ask(q Question) *approvalv1.Approval {
 		strategy = approvalv1.StrategySimple
 	}
 	// A grant that nobody gave does not wait around for a provider who has since begun to ask for approval.
-	lapsed := spec.Withdrawn && spec.InForce != nil && len(spec.Decisions) == 0 && strategy != approvalv1.StrategyAuto
-	if lapsed {
-		spec.InForce = nil
+	void := spec.Withdrawn && spec.InForce != nil && len(spec.Decisions) == 0 && strategy != approvalv1.StrategyAuto
+	if void {
+		spec.InForce, spec.ExpiresAt = nil, nil
 	}
+	askedAgain := spec.Withdrawn && asksAnew(spec) && spec.TimedOut
 	spec.Action, spec.Target, spec.Requester, spec.Decider, spec.Withdrawn = q.Action, q.Target, q.Requester, q.Decider, false
 
-	if lapsed || !equality.Semantic.DeepEqual(spec.Requested.Terms, q.Terms) {
+	if void || askedAgain || !equality.Semantic.DeepEqual(spec.Requested.Terms, q.Terms) {
 		revise(spec, q.Terms)
 	}
 	if spec.Requested.State == pending {
@@ -83,6 +87,7 @@ func (c Case) Ask(q Question) *approvalv1.Approval {
 
 func revise(spec *approvalv1.ApprovalSpec, terms approvalv1.Terms) {
 	spec.Requested = approvalv1.Request{Revision: approvalv1.Revision{Number: spec.Requested.Number + 1, Terms: terms}, State: pending}
+	spec.AnswerBy, spec.TimedOut = nil, false
 	switch {
 	case spec.InForce == nil:
 		spec.State = pending
@@ -96,14 +101,15 @@ func revise(spec *approvalv1.ApprovalSpec, terms approvalv1.Terms) {
 	}
 }
 
-// lastAnswerWasNo reports whether a person's Deny still stands.
+// lastAnswerWasNo reports whether a person's Deny still stands. Renewing older terms does not take it back.
 func lastAnswerWasNo(a *approvalv1.Approval) bool {
+	var allowed int64
 	for _, decision := range slices.Backward(a.Spec.Decisions) {
 		if decision.Action == deny {
-			return true
+			return decision.Revision > allowed
 		}
 		if decision.Action == allow && a.Spec.State == granted && a.Spec.Requested.State != semigranted {
-			return false
+			allowed = max(allowed, decision.Revision)
 		}
 	}
 	return false
@@ -112,7 +118,7 @@ func lastAnswerWasNo(a *approvalv1.Approval) bool {
 // Withdraw returns a as it must be once nobody asks any more.
 func Withdraw(a *approvalv1.Approval) *approvalv1.Approval {
 	withdrawn := a.DeepCopy()
-	withdrawn.Spec.Withdrawn = true
+	withdrawn.Spec.Withdrawn, withdrawn.Spec.AnswerBy = true, nil
 	return withdrawn
 }
 
@@ -124,9 +130,10 @@ func (c Case) suspension() *approvalv1.Approval {
 	return nil
 }
 
-// Permits returns the terms on which a gives access now, or nil if it gives none.
+// Permits returns the terms on which a gives access now, or nil if it gives none. It reads the clock, so
+// that an expiry holds before the Approval's workflow has recorded it.
 func (c Case) Permits(a *approvalv1.Approval) *approvalv1.Terms {
-	if a == nil || a.Spec.State != granted || a.Spec.InForce == nil || a.Spec.Withdrawn || c.suspension() != nil {
+	if a == nil || a.Spec.State != granted || a.Spec.InForce == nil || a.Spec.Withdrawn || passed(a.Spec.ExpiresAt, time.Now()) || c.suspension() != nil {
 		return nil
 	}
 	return &a.Spec.InForce.Terms
@@ -154,6 +161,12 @@ func (c Case) Judge(a *approvalv1.Approval) object.Verdict {
 		meanwhile = " (access to " + DescribeTerms(*terms) + " stays)"
 	}
 	switch {
+	case spec.TimedOut:
+		return object.Because(common.ReasonAccessDenied, "team %s did not answer in time%s; remove the subscription and add it again, or they can still run: %s",
+			decider, meanwhile, Command(a, allow))
+	case !asksAnew(&spec) && passed(spec.ExpiresAt, time.Now()):
+		return object.Because(common.ReasonAccessDenied, "the grant expired at %s; team %s can renew it with: %s",
+			formatTime(spec.ExpiresAt), decider, Command(a, allow))
 	case !Waiting(a):
 		return object.Because(common.ReasonAccessDenied, "team %s has denied the request%s; they can change that with: %s",
 			decider, meanwhile, Command(a, allow))
@@ -173,4 +186,10 @@ func Waiting(a *approvalv1.Approval) bool {
 // NeedsWorkflow reports whether people are, or have been, involved in a.
 func NeedsWorkflow(a *approvalv1.Approval) bool {
 	return a.Spec.Strategy != approvalv1.StrategyAuto || len(a.Spec.Decisions) > 0
+}
+
+// Moved reports whether a person or the clock has changed an Approval, rather than its requester.
+func Moved(before, after *approvalv1.Approval) bool {
+	return len(after.Spec.Decisions) != len(before.Spec.Decisions) ||
+		after.Spec.State == expired && before.Spec.State != expired || after.Spec.TimedOut && !before.Spec.TimedOut
 }

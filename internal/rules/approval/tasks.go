@@ -1,6 +1,10 @@
 package approval
 
-import "github.com/windlass-dev/windlass/internal/rules/object"
+import (
+	"time"
+
+	"github.com/windlass-dev/windlass/internal/rules/object"
+)
 
 // Signal is one DecideSignal on its way to becoming a Decision.
 type Signal struct {
@@ -16,6 +20,8 @@ type Standing struct {
 	Summary *Summary `json:"summary,omitempty"`
 	// Open is true while the workflow should wait for signals.
 	Open bool `json:"open,omitempty"`
+	// DueIn is the time until the clock moves the Approval or a reminder is due, or zero.
+	DueIn time.Duration `json:"dueIn,omitempty"`
 }
 
 // State is the answer to StateQuery.

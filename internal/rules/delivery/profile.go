@@ -68,12 +68,12 @@ func PlanProfile(w ProfileWorld) ProfilePlan {
 	var asked *approvalv1.Approval
 	if limit := profile.Spec.MaxUnbind; limit != nil && len(leaving) > int(*limit) {
 		asked = w.askToUnbind(leaving)
-		if answer := judge(asked); !answer.OK() {
+		if answer := approval.JudgeGate(asked); !answer.OK() {
 			plan.Bindings = append(plan.Bindings, leaving...)
 			plan.Verdict = object.Because(answer.Reason, "%d Targets no longer match, more than spec.maxUnbind, and stay bound: %s", len(leaving), answer.Message)
 		}
 	}
-	plan.Approvals = OnlyAsking(asked, w.Approvals)
+	plan.Approvals = approval.OnlyAsking(asked, w.Approvals)
 	return plan
 }
 
@@ -94,49 +94,9 @@ func (w ProfileWorld) askToUnbind(leaving []*deliveryv1.ReleaseBinding) *approva
 
 // ask returns an Approval of a Profile or Rollout, as it must be once resource is asked for.
 func ask(asker object.Ref, at common.ObjectRef, action string, strategy approvalv1.Strategy, existing []*approvalv1.Approval, resource string) *approvalv1.Approval {
-	party := func(namespace string) approvalv1.Party {
-		if team := names.Team(namespace); team != "" {
-			return approvalv1.Party{TeamName: team}
-		}
-		return approvalv1.Party{TeamName: namespace}
-	}
-	requester := party(asker.Namespace)
-	requester.Application = asker.Name
-	own := slices.DeleteFunc(slices.Clone(existing), func(a *approvalv1.Approval) bool { return a.Name != at.Name || a.Namespace != at.Namespace })
-	return approval.Case(own).Ask(approval.Question{
-		Asker: asker, Approval: at, CaseID: names.Digest(asker.String(), at.Name), Action: action, Strategy: strategy,
-		Target: common.TypedObjectRef{
-			APIVersion: deliveryv1.GroupVersion.String(), Kind: asker.Kind, ObjectRef: common.ObjectRef{Namespace: asker.Namespace, Name: asker.Name},
-		},
-		Requester: requester, Decider: party(at.Namespace), Terms: approvalv1.Terms{Resource: resource},
-	})
-}
-
-// judge says whether the terms last asked for are allowed. Earlier ones count for nothing here.
-func judge(a *approvalv1.Approval) object.Verdict {
-	switch terms := (approval.Case{a}).Permits(a); {
-	case terms != nil && terms.Resource == a.Spec.Requested.Terms.Resource:
-		return object.Provisioned("")
-	case a.Spec.State == approvalv1.StateSuspended:
-		return object.Because(common.ReasonApprovalPending, "waiting for somebody to run: %s", approval.Command(a, approvalv1.ActionResume))
-	case approval.Waiting(a):
-		return object.Because(common.ReasonApprovalPending, "waiting for somebody to run: %s", approval.Command(a, approvalv1.ActionAllow))
-	}
-	return object.Because(common.ReasonAccessDenied, "Approval %s was denied", a.Name)
-}
-
-// OnlyAsking returns the writes after which no Approval but asked, which may be nil, waits for anybody.
-func OnlyAsking(asked *approvalv1.Approval, existing []*approvalv1.Approval) []*approvalv1.Approval {
-	var writes []*approvalv1.Approval
-	if asked != nil {
-		writes = append(writes, asked)
-	}
-	for _, a := range existing {
-		if approval.Waiting(a) && (asked == nil || a.Name != asked.Name) {
-			writes = append(writes, approval.Withdraw(a))
-		}
-	}
-	return writes
+	return approval.Gate{
+		Asker: asker, APIVersion: deliveryv1.GroupVersion.String(), At: at, Action: action, Strategy: strategy, Terms: approvalv1.Terms{Resource: resource},
+	}.Ask(existing)
 }
 
 // Selected returns the Targets that a Profile picks, and that honour its bindings.

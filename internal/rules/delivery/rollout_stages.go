@@ -3,6 +3,7 @@ package delivery
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/windlass-dev/windlass/api/common"
 	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
+	"github.com/windlass-dev/windlass/internal/rules/approval"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
@@ -65,6 +67,14 @@ func (m *mover) walkStages() {
 	m.say(deliveryv1.PhaseComplete, "revision %s (%s) has passed every stage", done.ID, done.Version)
 }
 
+// StageOf returns the place of the first stage that selects a Target, or else of the last.
+func StageOf(stages []deliveryv1.Stage, target *deliveryv1.Target) int {
+	if i := slices.IndexFunc(stages, func(stage deliveryv1.Stage) bool { return selects(&stage.Selector, target.Labels) }); i >= 0 {
+		return i
+	}
+	return len(stages) - 1
+}
+
 // count looks at the Targets of every stage, since one that has passed can still fail.
 func (m *mover) count(stages []deliveryv1.Stage) []tally {
 	tallies, candidate, assignments := make([]tally, len(stages)), m.candidate(), map[string]*deliveryv1.Assignment{}
@@ -74,10 +84,7 @@ func (m *mover) count(stages []deliveryv1.Stage) []tally {
 		}
 	}
 	for _, target := range m.Targets {
-		i := slices.IndexFunc(stages, func(stage deliveryv1.Stage) bool { return selects(&stage.Selector, target.Labels) })
-		if i < 0 {
-			i = len(stages) - 1
-		}
+		i := StageOf(stages, target)
 		if target.Spec.Frozen || slices.Contains(target.Spec.Pinned, candidate.UniqueName) ||
 			slices.Contains(target.Status.Outranked, Key(m.Profile.Namespace, BindingName(m.Profile.Name, target))) {
 			tallies[i].passedOver++
@@ -190,15 +197,26 @@ func (m *mover) soak(stage deliveryv1.Stage, t tally) bool {
 	return false
 }
 
+// GateName returns the name of a stage's Approval. A subscription's Approval may lie beside it, and has four
+// parts, so the dot keeps a Profile whose own name has several from reading as a request of the group "rollout".
+// own are the Rollout's Approvals. One that has the plain name stays in use, with its Decisions.
+func GateName(profile, stage string, own approval.Case) string {
+	plain := names.Join("rollout", profile, stage)
+	if !strings.Contains(profile, names.Separator) || own.Find(plain) != nil {
+		return plain
+	}
+	return names.Join("rollout."+profile, stage)
+}
+
 func (m *mover) passGate(stage deliveryv1.Stage) bool {
 	if stage.Approval == "" {
 		return true
 	}
 	candidate := m.candidate()
-	at := common.ObjectRef{Namespace: m.Rollout.Namespace, Name: names.Join("rollout", m.Rollout.Name, stage.Name)}
+	at := common.ObjectRef{Namespace: m.Rollout.Namespace, Name: GateName(m.Rollout.Name, stage.Name, m.Approvals)}
 	m.move.Gate = ask(object.RefTo("Rollout", m.Rollout), at, "roll out", stage.Approval, m.Approvals,
 		fmt.Sprintf("%s %s (revision %s, attempt %d) to stage %s", candidate.Component, candidate.Version, candidate.ID, m.progress.Attempt, stage.Name))
-	answer := judge(m.move.Gate)
+	answer := approval.JudgeGate(m.move.Gate)
 	if answer.Reason == common.ReasonAccessDenied {
 		m.reject("%s", answer.Message)
 	} else if !answer.OK() {

@@ -126,3 +126,17 @@ func TestRolloutStories(t *testing.T) {
 		})
 	}
 }
+
+func TestAStoredGateKeepsItsNameAndItsAnswer(t *testing.T) {
+	w := fleetOnA()
+	w.Profile.Name, w.Rollout.Name = "a--b", "a--b"
+	for _, event := range []string{"release B", "Healthy 0B", "wait 5m"} {
+		w.play(t, event)
+	}
+	assert.Equal(t, "rollout.a--b--rest", w.Approvals[0].Name)
+
+	w.Approvals[0].Name = "rollout--a--b--rest"
+	w.play(t, "Allow")
+	assert.Equal(t, "rollout--a--b--rest", w.Approvals[0].Name)
+	assert.Equal(t, deliveryv1.PhaseProgressing, w.Rollout.Spec.Progress.Phase)
+}

@@ -20,6 +20,8 @@ type TargetWorld struct {
 	Pulls    []Pull
 	// Published is the record of the latest bootstrap chart.
 	Published *deliveryv1.RenderTask
+	// Record is the same, or else the record of a first chart that is still being pushed.
+	Record *deliveryv1.RenderTask
 	// Profiles are all that exist. They are read only before the first publication.
 	Profiles []*deliveryv1.Profile
 	// Obstacles are the release charts that could not be rendered.
@@ -67,7 +69,7 @@ func (w TargetWorld) Current() *deliveryv1.RenderTask {
 
 // Outdated reports whether the plan's bootstrap chart has yet to be published.
 func (p TargetPlan) Outdated(current *deliveryv1.RenderTask) bool {
-	return p.Bootstrap != nil && (current == nil || current.Spec.Content != p.Bootstrap.Spec.Content)
+	return p.Bootstrap != nil && (current == nil || current.Spec.Content != p.Bootstrap.Spec.Content || current.Spec.Pushing != nil)
 }
 
 type targetPlanner struct {
@@ -106,6 +108,9 @@ func PlanTarget(world TargetWorld) TargetPlan {
 	}
 
 	p.plan.Verdict = object.Provisioned("%d Releases are published", len(releases))
+	if len(releases) == 1 {
+		p.plan.Verdict = object.Provisioned("1 Release is published")
+	}
 	if len(p.problems) > 0 {
 		p.plan.Verdict = p.problems[0]
 	}
@@ -118,10 +123,7 @@ func PlanTarget(world TargetWorld) TargetPlan {
 		return p.plan
 	}
 	p.plan.Units = bootstrapUnits(p.Target, p.Registry, releases)
-	p.plan.Bootstrap = record(object.RefTo("Target", p.Target), p.Target.Namespace, BootstrapRecordName(p.Target.Name), p.Registry, deliveryv1.RenderTaskSpec{
-		Type: deliveryv1.RenderBootstrap, Repository: BootstrapRepository(p.Target.Namespace, p.Target.Name),
-		Releases: releases, Content: names.Digest(chartFormat, string(Encode(p.plan.Units))),
-	})
+	p.plan.Bootstrap = p.bootstrapRecord(deliveryv1.RenderTaskSpec{Releases: releases, Content: names.Digest(chartFormat, string(Encode(p.plan.Units)))})
 	return p.plan
 }
 

@@ -36,6 +36,8 @@ type Obstacle struct {
 type TargetTask struct {
 	Request   object.Request `json:"request"`
 	Obstacles []Obstacle     `json:"obstacles,omitempty"`
+	// Retired is true once the pass has seen to a deleted Target's charts.
+	Retired bool `json:"retired,omitempty"`
 }
 
 // RolloutState is how a Rollout stands after a pass. It is also the answer to the query "state".

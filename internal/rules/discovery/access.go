@@ -105,6 +105,8 @@ type Reference struct {
 
 var referenceParts = regexp.MustCompile(`^(?:(https?|oci)://)?([^@\s]+?)(?::(\w[\w.-]{0,127}))?(?:@(sha(?:256|512):[0-9a-f]{64,128}))?$`)
 
+var referenceHost = regexp.MustCompile(`^(\w([\w.-]*\w)?|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?$`)
+
 // ParseReference splits [scheme://][host/]path[:tag][@digest].
 func ParseReference(text string) (Reference, error) {
 	// The text is left out of the error, because what is wrong with it may be a password.
@@ -123,7 +125,7 @@ func ParseReference(text string) (Reference, error) {
 	default:
 		r.Host, r.Repository = host, path
 	}
-	if !isRepository(r.Repository) {
+	if !referenceHost.MatchString(r.Host) || !isRepository(r.Repository) {
 		return Reference{}, malformed
 	}
 	return r, nil

@@ -54,6 +54,9 @@ type Catalog struct {
 	components map[string]*deliveryv1.Component
 	versions   map[string]*deliveryv1.ComponentVersion
 	own        map[origin]*deliveryv1.ComponentVersion
+	// componentOf has the Component's name for each package's, and held has those that a package has got.
+	componentOf map[string]string
+	held        map[string]bool
 }
 
 // NewCatalog takes everything in the Registry's namespace.
@@ -61,6 +64,7 @@ func NewCatalog(registry *deliveryv1.Registry, components []*deliveryv1.Componen
 	c := &Catalog{
 		registry: registry, owner: object.RefTo("Registry", registry), components: map[string]*deliveryv1.Component{},
 		versions: map[string]*deliveryv1.ComponentVersion{}, own: map[origin]*deliveryv1.ComponentVersion{},
+		componentOf: map[string]string{}, held: map[string]bool{},
 	}
 	for _, component := range components {
 		c.components[component.Name] = component
@@ -70,8 +74,29 @@ func NewCatalog(registry *deliveryv1.Registry, components []*deliveryv1.Componen
 		if c.owner.Owns(version) {
 			c.own[originOf(version)] = version
 		}
+		if location := version.Annotations[locationAnnotation]; location != "" {
+			c.hold(packageAt(location), version.Spec.ComponentRef.Name)
+		}
 	}
 	return c
+}
+
+func (c *Catalog) hold(name, component string) {
+	c.componentOf[name], c.held[component] = component, true
+}
+
+// componentFor returns the name of a package's Component, which stays the same while the package has a version.
+// It is the slot that a Release takes on a Target, so two packages that shared it would displace each other.
+func (c *Catalog) componentFor(p Package) string {
+	name := packageAt(p.Location)
+	if c.componentOf[name] == "" {
+		component := ComponentName(p.Name)
+		if c.held[component] {
+			component = distinguish(component, name)
+		}
+		c.hold(name, component)
+	}
+	return c.componentOf[name]
 }
 
 func originOf(version *deliveryv1.ComponentVersion) origin {
@@ -105,8 +130,9 @@ func (c *Catalog) Enter(p Package, contents *Contents) *deliveryv1.ComponentVers
 		version = &deliveryv1.ComponentVersion{ObjectMeta: c.owner.Derive(c.owner.Namespace, name)}
 	}
 	version.Annotations[locationAnnotation], version.Annotations[stampAnnotation] = p.Location, c.stamp(p)
+	component := cmp.Or(version.Spec.ComponentRef.Name, c.componentFor(p))
 	version.Spec = deliveryv1.ComponentVersionSpec{
-		ComponentRef: deliveryv1.LocalRef{Name: ComponentName(p.Name)}, Tag: p.Version, Resources: contents.Resources,
+		ComponentRef: deliveryv1.LocalRef{Name: component}, Tag: p.Version, Resources: contents.Resources,
 	}
 	if contents.Entrypoint != "" {
 		version.Spec.Entrypoint = deliveryv1.Entrypoint{ResourceName: contents.Entrypoint, Type: "helm"}

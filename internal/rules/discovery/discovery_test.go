@@ -32,6 +32,61 @@ func TestNamesNeverCollide(t *testing.T) {
 	assert.NotContains(t, catalog.Gone(nil, func(string) bool { return true }), byHand)
 }
 
+func TestPackagesThatReadAlikeKeepComponentsOfTheirOwn(t *testing.T) {
+	var stored []*deliveryv1.ComponentVersion
+	// Each package is found by a scan of its own, which knows only what is stored.
+	scan := func(registry, repository, tag string) string {
+		catalog := NewCatalog(&deliveryv1.Registry{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: registry}}, nil, stored)
+		version := catalog.Enter(Tagged(repository, tag), &Contents{})
+		stored = append(stored, version)
+		return version.Spec.ComponentRef.Name
+	}
+	assert.Equal(t, "a-b", scan("main", "charts/a.b", "1.0.0"))
+	second := scan("main", "charts/a-b", "2.0.0")
+	assert.Regexp(t, `^a-b-[0-9a-f]{8}$`, second)
+	assert.NotContains(t, []string{"a-b", second}, scan("other", "component-descriptors/a/b", "1.0.0"))
+	assert.Equal(t, "a-b", scan("mirror", "copies/a.b", "3.0.0"), "the same package elsewhere")
+	stored = stored[1:2]
+	assert.Equal(t, second, scan("main", "charts/a-b", "2.1.0"), "an upgrade keeps its slot, though the plain name is free by now")
+
+	catalog := NewCatalog(&deliveryv1.Registry{}, nil, nil)
+	for _, repository := range []string{"a.b", "a-b", "a_b", "a--b"} {
+		catalog.Enter(Tagged(repository, "1.0.0"), &Contents{})
+	}
+	assert.Len(t, catalog.MissingComponents(), 4, "found by one scan")
+}
+
+func TestStoredVersionsKeepTheirComponent(t *testing.T) {
+	registry := &deliveryv1.Registry{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "main"}}
+	// Alone in a catalog, each gets the plain name.
+	stored := func(p Package) *deliveryv1.ComponentVersion {
+		return NewCatalog(registry, nil, nil).Enter(p, &Contents{})
+	}
+	for source, at := range map[string]func(name, version string) Package{
+		"OCI":   func(name, version string) Package { return Tagged("charts/"+name, version) },
+		"OCM":   func(name, version string) Package { return Tagged("component-descriptors/"+name, version) },
+		"index": func(name, version string) Package { return Package{Location: name, Name: name, Version: version} },
+		"bucket": func(name, version string) Package {
+			p, _ := Filed("charts/" + name + "-" + version + ".tgz")
+			return p
+		},
+	} {
+		var catalog *Catalog
+		enter := func(name, version string) string {
+			return catalog.Enter(at(name, version), &Contents{}).Spec.ComponentRef.Name
+		}
+
+		catalog = NewCatalog(registry, nil, []*deliveryv1.ComponentVersion{stored(at("a.b", "1.0.0"))})
+		assert.NotEqual(t, "a-b", enter("a-b", "2.0.0"), "%s: a newcomer", source)
+		assert.Equal(t, "a-b", enter("a.b", "1.1.0"), "%s: an upgrade", source)
+
+		catalog = NewCatalog(registry, nil, []*deliveryv1.ComponentVersion{stored(at("a.b", "1.0.0")), stored(at("a-b", "2.0.0"))})
+		for name, version := range map[string]string{"a.b": "1.0.0", "a-b": "2.1.0"} {
+			assert.Equal(t, "a-b", enter(name, version), "%s: those that share a Component go on so", source)
+		}
+	}
+}
+
 func TestFilter(t *testing.T) {
 	filter, err := NewFilter(deliveryv1.Discovery{Exclude: []string{"example.com/*/test"}})
 	require.NoError(t, err)

@@ -18,7 +18,7 @@ func clean(text string) string {
 	return strings.Trim(separators.ReplaceAllString(strings.ToLower(text), "-"), "-")
 }
 
-// ComponentName is the name of a package's Component.
+// ComponentName is the name that a package's Component gets if no other package has it.
 func ComponentName(name string) string {
 	const readable = 57
 	cleaned := clean(name)
@@ -82,4 +82,12 @@ func Filed(key string) (Package, bool) {
 		}
 	}
 	return Package{}, false
+}
+
+// packageAt returns the name of the package at a location of any sort of source.
+func packageAt(location string) string {
+	if p, isFile := Filed(location); isFile {
+		return p.Name
+	}
+	return Tagged(location, "").Name
 }

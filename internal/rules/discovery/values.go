@@ -1,173 +1,33 @@
 package discovery
 
 import (
-	"errors"
 	"fmt"
-	"reflect"
-	"regexp"
-	"strings"
 	"text/template"
-	"text/template/parse"
 
-	"github.com/Masterminds/sprig/v3"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/windlass-dev/windlass/internal/rules/sandbox"
 )
 
-// A template comes from a package and runs in the worker, so its size, steps and memory are all bounded.
-const (
-	maxValuesBytes = 64 << 10
-	maxSteps       = 100000
-	maxCount       = 1000
-	// maxWork bounds the data that passes through functions, and that one call could make.
-	maxWork = 32 << 20
-)
-
-var errTooMuchWork = errors.New("it takes more steps or memory than a template may")
-
-// withheld are the functions, beyond those that Sprig knows to be impure, that are random, slow or
-// unbounded, or that could make a value contain itself.
-var withheld = regexp.MustCompile(`^(gen.*|rand.*|(must)?[mM]erge.*|set|seq|untilStep|shuffle|ago|bcrypt|htpasswd|derivePassword|buildCustomCert|encryptAES)$`)
+const maxValuesBytes = 64 << 10
 
 // RenderValues evaluates a package's values template.
 func RenderValues(text []byte, component *Descriptor, artifacts map[string]Reference) (string, error) {
 	if len(text) > maxValuesBytes {
 		return "", fmt.Errorf("the values template is larger than the limit of %d KiB", maxValuesBytes>>10)
 	}
-	run := &evaluation{}
-	parsed, err := template.New("values").Option("missingkey=error").Funcs(run.functions()).Parse(string(text))
-	if err == nil {
-		for _, defined := range parsed.Templates() {
-			countSteps(defined.Root)
-		}
-		err = parsed.Execute(run, struct {
-			Component    *Descriptor
-			OCIResources map[string]Reference
-		}{component, artifacts})
-	}
+	output, err := sandbox.Run(sandbox.Template{
+		Text: string(text), MaxBytes: maxValuesBytes, Strict: true, Functions: template.FuncMap{"parseRef": ParseReference},
+	}, struct {
+		Component    *Descriptor
+		OCIResources map[string]Reference
+	}{component, artifacts})
 	if err != nil {
 		return "", fmt.Errorf("the values template fails: %w", err)
 	}
 	var values map[string]yaml.Node
-	if err := yaml.Unmarshal([]byte(run.output.String()), &values); err != nil {
+	if err := yaml.Unmarshal([]byte(output), &values); err != nil {
 		return "", fmt.Errorf("the values template does not give a YAML mapping: %w", err)
 	}
-	return run.output.String(), nil
-}
-
-// countSteps puts an empty write before every node, so that even a silent loop passes through Write.
-func countSteps(list *parse.ListNode) {
-	if list == nil {
-		return
-	}
-	step := &parse.TextNode{NodeType: parse.NodeText}
-	counted := []parse.Node{step}
-	for _, node := range list.Nodes {
-		var branch parse.BranchNode
-		switch node := node.(type) {
-		case *parse.IfNode:
-			branch = node.BranchNode
-		case *parse.RangeNode:
-			branch = node.BranchNode
-		case *parse.WithNode:
-			branch = node.BranchNode
-		}
-		countSteps(branch.List)
-		countSteps(branch.ElseList)
-		counted = append(counted, node, step)
-	}
-	list.Nodes = counted
-}
-
-// evaluation is the output of one template, and what it has used up.
-type evaluation struct {
-	output      strings.Builder
-	steps, work int
-}
-
-func (e *evaluation) Write(text []byte) (int, error) {
-	if e.steps++; e.steps > maxSteps {
-		return 0, errTooMuchWork
-	}
-	if e.output.Len()+len(text) > maxValuesBytes {
-		return 0, fmt.Errorf("its output is larger than the limit of %d KiB", maxValuesBytes>>10)
-	}
-	return e.output.Write(text)
-}
-
-var wideVerb = regexp.MustCompile(`%[^a-zA-Z%]*(\*|\d{4})`)
-
-func (e *evaluation) functions() template.FuncMap {
-	functions := sprig.HermeticTxtFuncMap()
-	functions["toJSON"], functions["parseRef"] = functions["mustToJson"], ParseReference
-	// The built-in functions that make text are replaced, so that they are metered too.
-	functions["print"], functions["println"] = fmt.Sprint, fmt.Sprintln
-	functions["html"], functions["js"], functions["urlquery"] = template.HTMLEscaper, template.JSEscaper, template.URLQueryEscaper
-	functions["printf"] = func(format string, args ...any) (string, error) {
-		if wideVerb.MatchString(format) {
-			return "", errTooMuchWork
-		}
-		return fmt.Sprintf(format, args...), nil
-	}
-	for name, function := range functions {
-		if withheld.MatchString(name) {
-			delete(functions, name)
-		} else {
-			functions[name] = e.metered(reflect.ValueOf(function)).Interface()
-		}
-	}
-	return functions
-}
-
-// metered charges a function for its arguments and results. The template package turns a panic into an error.
-func (e *evaluation) metered(function reflect.Value) reflect.Value {
-	call := function.Call
-	if function.Type().IsVariadic() {
-		call = function.CallSlice
-	}
-	return reflect.MakeFunc(function.Type(), func(args []reflect.Value) []reflect.Value {
-		largest := 1
-		for _, arg := range args {
-			before := e.work
-			e.charge(arg)
-			size := e.work - before
-			if arg.Kind() == reflect.Int {
-				size = int(max(arg.Int(), -arg.Int()))
-			}
-			// A result can be as large as the product of two arguments, as with repeat and replace.
-			if arg.Kind() == reflect.Int && (size > maxCount || size < 0) || size*largest > maxWork {
-				panic(errTooMuchWork)
-			}
-			largest = max(largest, size)
-		}
-		results := call(args)
-		e.charge(results[0])
-		return results
-	})
-}
-
-func (e *evaluation) charge(value reflect.Value) {
-	const perValue = 8
-	if value.Kind() == reflect.String {
-		e.work += value.Len()
-	}
-	if e.work += perValue; e.work > maxWork {
-		panic(errTooMuchWork)
-	}
-	switch value.Kind() {
-	case reflect.Interface, reflect.Pointer:
-		e.charge(value.Elem())
-	case reflect.Slice:
-		for i := range value.Len() {
-			e.charge(value.Index(i))
-		}
-	case reflect.Struct:
-		for i := range value.NumField() {
-			e.charge(value.Field(i))
-		}
-	case reflect.Map:
-		for key, item := range value.Seq2() {
-			e.charge(key)
-			e.charge(item)
-		}
-	}
+	return output, nil
 }

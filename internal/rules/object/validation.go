@@ -2,8 +2,6 @@ package object
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -36,15 +34,6 @@ func (f *Findings) Warn(path *field.Path, format string, args ...any) {
 	f.Warnings = append(f.Warnings, path.String()+": "+fmt.Sprintf(format, args...))
 }
 
-// Unsupported refuses each field below parent that is marked as set.
-func (f *Findings) Unsupported(parent *field.Path, set map[string]bool) {
-	for _, name := range slices.Sorted(maps.Keys(set)) {
-		if set[name] {
-			f.Errors = append(f.Errors, field.Forbidden(parent.Child(name), "this version of Windlass does not support the field; remove it"))
-		}
-	}
-}
-
 // Slug refuses a name that cannot be a part of a derived name.
 func (f *Findings) Slug(path *field.Path, name string) {
 	if !names.IsSlug(name) || len(name) > validation.DNS1123LabelMaxLength {
@@ -67,7 +56,7 @@ func (f *Findings) Secret(path *field.Path, value common.SecretValue) {
 	case strings.HasPrefix(string(value), secretPrefix):
 		f.Refuse(path, "a reference has the form secret/<name>/<key>")
 	case strings.EqualFold(string(value), "rotate"):
-		f.Refuse(path, "this version of Windlass does not rotate secrets; refer to a Secret as secret/<name>/<key> and change that")
+		f.Refuse(path, "Windlass cannot rotate a secret that another system has issued; refer to a Secret as secret/<name>/<key> and change that")
 	default:
 		f.Warn(path, "anyone who can read this object can read the secret; put it in a Secret and write secret/<name>/<key>")
 	}

@@ -3,14 +3,16 @@ package organization
 
 import (
 	"cmp"
-	"net/mail"
+	"crypto/x509"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
+	"github.com/windlass-dev/windlass/api/common"
 	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
+	"github.com/windlass-dev/windlass/internal/rules/credentials"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
@@ -35,6 +37,13 @@ func ValidateEnvironment(environment *adminv1.Environment, all []*adminv1.Enviro
 	if realm == "master" {
 		f.Refuse(specPath.Child("realmName"), "master is Keycloak's own realm; choose another name")
 	}
+	if smtp, path := environment.Spec.Notifications.SMTP, specPath.Child("notifications", "smtp"); smtp != nil {
+		f.Address(path.Child("from"), smtp.From)
+		checkShared(&f, path.Child("password"), smtp.Password, "every user of the cluster")
+		if smtp.CA != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(smtp.CA)) {
+			f.Refuse(path.Child("ca"), "holds no certificate in PEM form")
+		}
+	}
 	for _, other := range all {
 		if other.Namespace != environment.Namespace && RealmName(other) == realm {
 			f.Refuse(specPath.Child("realmName"), "Environment %s already uses the realm %s; choose another name", other.Name, realm)
@@ -56,7 +65,7 @@ func ValidateTeam(team *organizationv1.Team) (f object.Findings) {
 		f.Refuse(namePath, "a Team is named <spec.group>--<spec.name>; name this one %s", name)
 	}
 	f.Namespace(namePath, Namespace(team))
-	checkAddress(&f, specPath.Child("email"), spec.Email)
+	f.Address(specPath.Child("email"), spec.Email)
 	checkPeople(&f, specPath, spec.Members, spec.Principals)
 	if approvers := spec.Approvers; approvers != nil {
 		path := specPath.Child("approvers")
@@ -65,15 +74,27 @@ func ValidateTeam(team *organizationv1.Team) (f object.Findings) {
 			f.Refuse(path, "nobody could decide; name an approver, or remove the field to let the whole team decide")
 		}
 	}
-	f.Unsupported(specPath, map[string]bool{"secret": spec.Secret != "", "teamToken": spec.TeamToken != ""})
+	if !credentials.IsRotate(spec.Secret) {
+		checkShared(&f, specPath.Child("secret"), spec.Secret, "every other team")
+	}
+	if spec.TeamToken != "" {
+		f.Refuse(specPath.Child("teamToken"), "Windlass writes the token, into the Secret %s in namespace %s; remove the field", credentials.TeamSecret, Namespace(team))
+	}
 	return f
+}
+
+// checkShared checks a secret in an object that strangers may read. There a warning about a literal is not enough.
+func checkShared(f *object.Findings, path *field.Path, value common.SecretValue, readers string) {
+	if _, _, isReference := object.SecretReference(value); value != "" && !isReference {
+		f.Refuse(path, "%s can read this object; put the secret in a Secret and write secret/<name>/<key>", readers)
+	}
 }
 
 func checkPeople(f *object.Findings, parent *field.Path, members []organizationv1.Member, principals organizationv1.Principals) {
 	listed := map[string]bool{}
 	for i, member := range members {
 		path, address := parent.Child("members").Index(i).Child("email"), strings.ToLower(member.Email)
-		checkAddress(f, path, member.Email)
+		f.Address(path, member.Email)
 		if listed[address] {
 			f.Refuse(path, "%s is listed twice; remove one entry", member.Email)
 		}
@@ -83,11 +104,5 @@ func checkPeople(f *object.Findings, parent *field.Path, members []organizationv
 		if problems := validation.IsDNS1123Subdomain(account.Name); len(problems) > 0 {
 			f.Refuse(parent.Child("serviceAccounts").Index(i).Child("name"), "%s", problems[0])
 		}
-	}
-}
-
-func checkAddress(f *object.Findings, path *field.Path, text string) {
-	if address, err := mail.ParseAddress(text); err != nil || address.Address != text {
-		f.Refuse(path, "%q is not an e-mail address such as ann@example.com", text)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/windlass-dev/windlass/activities/kube"
 	"github.com/windlass-dev/windlass/api/common"
+	"github.com/windlass-dev/windlass/internal/rules/attempts"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
 
@@ -21,7 +22,6 @@ const (
 	fastTimeout = time.Second
 	// A round of attempts ends so that the cause on the object stays current.
 	attemptsPerRound = 8
-	maxBackoff       = 10 * time.Second
 	attemptTimeout   = 5 * time.Minute
 	heartbeatTimeout = 10 * time.Second
 )
@@ -68,10 +68,12 @@ type call struct {
 
 func (s Step) execute(ctx workflow.Context, c call) error {
 	var err error
+	failed := 0
 	if !s.Long {
 		if err = c.collect(ctx, c.fast(fast(ctx, s.Doing))); err == nil {
 			return nil
 		}
+		failed++
 	}
 	if s.BestEffort {
 		if err = c.collect(ctx, c.durable(Durable(ctx, s.Doing, 1))); temporal.IsCanceledError(err) {
@@ -87,12 +89,12 @@ func (s Step) execute(ctx workflow.Context, c call) error {
 			return workflow.ErrCanceled
 		}
 		// Until an attempt has failed with a cause worth showing, each round is one attempt.
-		attempts, explained := int32(1), err != nil && !timedOut(err)
+		round, explained := int32(1), err != nil && !timedOut(err)
 		if explained {
-			attempts = attemptsPerRound
-			Report(ctx, object.Because(common.ReasonError, "%s: %s; retrying", s.Doing, Cause(err)))
+			round = attemptsPerRound
+			Report(ctx, attempts.Failure{Doing: s.Doing, Cause: Cause(err), Count: failed}.Verdict())
 		}
-		result := c.durable(Durable(ctx, s.Doing, attempts))
+		result := c.durable(Durable(ctx, s.Doing, round))
 		if !explained {
 			if done, _ := workflow.AwaitWithTimeout(ctx, 2*fastTimeout, result.IsReady); !done && ctx.Err() == nil {
 				Report(ctx, object.Because(common.ReasonProvisioning, "%s: no answer yet; still trying", s.Doing))
@@ -101,6 +103,7 @@ func (s Step) execute(ctx workflow.Context, c call) error {
 		if err = c.collect(ctx, result); err == nil {
 			return nil
 		}
+		failed += int(round)
 	}
 }
 
@@ -113,10 +116,10 @@ func fast(ctx workflow.Context, summary string) workflow.Context {
 
 // Durable returns a context for regular activities. Cancelling one waits for it to stop, so that it
 // cannot write after whatever comes next.
-func Durable(ctx workflow.Context, summary string, attempts int32) workflow.Context {
+func Durable(ctx workflow.Context, summary string, limit int32) workflow.Context {
 	return workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: attemptTimeout, HeartbeatTimeout: heartbeatTimeout, WaitForCancellation: true, Summary: summary,
-		RetryPolicy: &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: maxBackoff, MaximumAttempts: attempts},
+		RetryPolicy: &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: attempts.MaxBackoff, MaximumAttempts: limit},
 	})
 }
 

@@ -1,0 +1,21 @@
+// Package v1 holds the kind that runs GitLab.
+//
+// +kubebuilder:object:generate=true
+// +groupName=code.windlass.dev
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is the apiVersion of this package's kinds.
+var GroupVersion = schema.GroupVersion{Group: "code.windlass.dev", Version: "v1"}
+
+// AddToScheme registers this package's kinds.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion, &CodeInstance{}, &CodeInstanceList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

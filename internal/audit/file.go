@@ -1,0 +1,213 @@
+package audit
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/windlass-dev/windlass/internal/atomicfile"
+)
+
+// The limits of a File that sets none.
+const (
+	DefaultMaxSize   = 100 << 20
+	DefaultRetention = 30 * 24 * time.Hour
+)
+
+// File is a log on disk that several processes may share.
+type File struct {
+	Path string
+	// AnchorPath holds the key and both ends of the chain. Whoever can read it can forge the log.
+	AnchorPath string
+	// A log of MaxSize bytes is set aside as Path.<its last id>, and deleted after Retention.
+	MaxSize   int64
+	Retention time.Duration
+}
+
+type anchor struct {
+	Version int    `json:"version"`
+	Key     []byte `json:"key"`
+	// Start is the last record that has been deleted for its age, and End the last that was written.
+	Start Head `json:"start"`
+	End   Head `json:"end"`
+	// Size is the length of the current file at End.
+	Size int64 `json:"size"`
+}
+
+// Append adds an event. It continues from the anchor, never from the log, so that it cannot cover up a removed line.
+func (f File) Append(event Event) error {
+	unlock, err := f.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	a, err := f.readAnchor()
+	if errors.Is(err, fs.ErrNotExist) {
+		a = anchor{Version: formatVersion, Key: make([]byte, 32)}
+		_, _ = rand.Read(a.Key)
+		err = f.writeAnchor(a)
+	}
+	if err != nil {
+		return err
+	}
+	log, err := os.OpenFile(f.Path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	if err := a.catchUp(log); err != nil {
+		return err
+	}
+	line, end, err := Chain{a.Key}.Seal(a.End, event)
+	if err != nil {
+		return err
+	}
+	if _, err := log.Write(line); err != nil {
+		return err
+	}
+	a.End, a.Size = end, a.Size+int64(len(line))
+	if err := log.Sync(); err != nil {
+		return err
+	}
+	if err := f.writeAnchor(a); err != nil {
+		return err
+	}
+	return f.tidy(a)
+}
+
+// catchUp takes in what a writer left that was killed before it moved the anchor: a whole line, or part of one.
+func (a *anchor) catchUp(log *os.File) error {
+	info, err := log.Stat()
+	if err != nil {
+		return err
+	}
+	from := min(a.Size, info.Size())
+	tail, err := io.ReadAll(io.NewSectionReader(log, from, maxLine+1))
+	if err != nil {
+		return err
+	}
+	torn := fmt.Appendf(nil, `{"version":%d,"id":%d,`, formatVersion, a.End.ID+1)
+	if a.Size = info.Size(); !bytes.HasSuffix(tail, []byte("\n")) && bytes.HasPrefix(tail, torn[:min(len(torn), len(tail))]) {
+		a.Size = from
+		return log.Truncate(from)
+	}
+	// Anything else stays where it is, for Verify to report.
+	a.End, _ = Chain{a.Key}.Follow(a.End, bytes.NewReader(tail), func(Record) {})
+	return nil
+}
+
+// tidy sets a full log aside, and deletes those that have been aside for long enough.
+func (f File) tidy(a anchor) error {
+	if f.MaxSize == 0 {
+		f.MaxSize = DefaultMaxSize
+	}
+	if f.Retention == 0 {
+		f.Retention = DefaultRetention
+	}
+	if a.Size >= f.MaxSize {
+		if err := os.Rename(f.Path, fmt.Sprintf("%s.%020d", f.Path, a.End.ID)); err != nil {
+			return err
+		}
+		a.Size = 0
+	}
+	for _, path := range f.setAside(a.Start) {
+		if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) < f.Retention {
+			break
+		}
+		// The signed time decides, so that backdating a file cannot get it deleted. A damaged one is evidence, and stays.
+		var last time.Time
+		end, err := follow(Chain{a.Key}, a.Start, path, func(r Record) { last = r.Time })
+		if err != nil || time.Since(last) < f.Retention {
+			break
+		}
+		a.Start = end
+		if err := f.writeAnchor(a); err != nil {
+			return err
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	return f.writeAnchor(a)
+}
+
+// Verify checks the whole log, shows each record to visit, and returns the head.
+func (f File) Verify(visit func(Record)) (Head, error) {
+	unlock, err := f.lock()
+	if err != nil {
+		return Head{}, err
+	}
+	defer unlock()
+	a, err := f.readAnchor()
+	if err != nil {
+		return Head{}, fmt.Errorf("the audit log cannot be checked without its key: %w", err)
+	}
+	head, anchored := a.Start, a.Start == a.End
+	for _, path := range append(f.setAside(a.Start), f.Path) {
+		head, err = follow(Chain{a.Key}, head, path, func(r Record) {
+			anchored = anchored || r.Signature == a.End.Signature
+			visit(r)
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return head, err
+		}
+	}
+	if !anchored {
+		return head, fmt.Errorf("%s ends at record %d, but %d were written: lines were removed from its end", f.Path, head.ID, a.End.ID)
+	}
+	return head, nil
+}
+
+func follow(chain Chain, head Head, path string, visit func(Record)) (Head, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return head, err
+	}
+	defer file.Close()
+	if head, err = chain.Follow(head, file, visit); err != nil {
+		return head, fmt.Errorf("%s, %w", path, err)
+	}
+	return head, nil
+}
+
+// setAside lists the full logs with records after start, oldest first.
+func (f File) setAside(start Head) (paths []string) {
+	entries, _ := os.ReadDir(filepath.Dir(f.Path))
+	for _, entry := range entries {
+		suffix, ours := strings.CutPrefix(entry.Name(), filepath.Base(f.Path)+".")
+		if last, err := strconv.ParseUint(suffix, 10, 64); ours && err == nil && last > start.ID {
+			paths = append(paths, f.Path+"."+suffix)
+		}
+	}
+	return paths
+}
+
+func (f File) readAnchor() (a anchor, err error) {
+	data, err := os.ReadFile(f.AnchorPath)
+	if err == nil && (json.Unmarshal(data, &a) != nil || a.Version != formatVersion || len(a.Key) == 0) {
+		err = fmt.Errorf("%s is not an audit anchor of version %d", f.AnchorPath, formatVersion)
+	}
+	return a, err
+}
+
+func (f File) writeAnchor(a anchor) error {
+	data, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(f.AnchorPath, data, 0o600)
+}
+
+// lock locks the log's folder, since the log itself gets renamed.
+func (f File) lock() (unlock func(), err error) {
+	return atomicfile.LockFolder(filepath.Dir(f.Path))
+}

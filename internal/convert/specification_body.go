@@ -1,0 +1,60 @@
+package convert
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/windlass-dev/windlass/internal/source"
+)
+
+func (m *Manifest) readSpecificationBody(name string, data []byte) {
+	var body struct {
+		Specification json.RawMessage `json:"specification"`
+		Overrides     map[string]any  `json:"overrides"`
+	}
+	if json.Unmarshal(data, &body) != nil || body.Specification == nil {
+		m.Err = errors.New(`the body must be {"specification": <the OpenAPI document>}`)
+		return
+	}
+	var text string
+	if json.Unmarshal(body.Specification, &text) != nil {
+		text = string(body.Specification)
+	}
+	spec := map[string]any{}
+	maps.Copy(spec, body.Overrides)
+	spec["specification"] = text
+	m.Object = specification(name, spec)
+	m.locate = func(path, detail string) source.Problem {
+		field := strings.NewReplacer(specificationPath, "specification", "spec.", "overrides.", "metadata.name", "id").Replace(path)
+		return source.Problem{Field: field, Path: path, Detail: detail}
+	}
+}
+
+// WriteSpecification returns the REST body of an ApiSpecification, with the document as text.
+func WriteSpecification(o *unstructured.Unstructured) map[string]any {
+	overrides := maps.Clone(child(o.Object, "spec"))
+	body := map[string]any{"specification": overrides["specification"]}
+	if delete(overrides, "specification"); len(overrides) > 0 {
+		body["overrides"] = overrides
+	}
+	return body
+}
+
+// DocumentValue returns a document as JSON would hold it. One that is too large or odd for that stays text.
+func DocumentValue(text string) any {
+	const limit = 4 << 20
+	d := document{text: []byte(strings.TrimPrefix(text, "\ufeff"))}
+	if d.isJSON = json.Valid(d.text); !d.isJSON {
+		if _, err := parseYAML(d.text, 0, new(limit)); err != nil {
+			return text
+		}
+	}
+	if value, err := d.value(); err == nil && asMap(value) != nil {
+		return value
+	}
+	return text
+}

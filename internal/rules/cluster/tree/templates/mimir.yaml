@@ -1,0 +1,5 @@
+{{define "values"}}
+{{- range list "ingester" "store_gateway" "compactor" "alertmanager"}}
+{{.}}: {persistentVolume: {storageClass: {{$.Class ""}}}}
+{{- end}}
+{{end}}
