@@ -120,12 +120,9 @@ func (w *waker) call(ctx context.Context, next wakeup) (client.WorkflowRun, erro
 
 // ends reports whether ref's kind has runs that end by themselves. Those without conditions stay open.
 func (w *waker) ends(ref object.Ref) bool {
-	for _, k := range w.kinds {
-		if _, hasConditions := k.prototype.(object.Reconciled); k.name == ref.Kind {
-			return hasConditions && !k.unpaced
-		}
-	}
-	return false
+	k := w.kindOf(ref)
+	_, hasConditions := k.prototype.(object.Reconciled)
+	return hasConditions && !k.unpaced
 }
 
 var objectsMetric = prometheus.NewDesc("windlass_objects", "Objects by the reason of their Ready condition.", []string{"kind", "reason"}, nil)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -222,13 +223,17 @@ func (w *watcher) nudgeUnsettled(ctx context.Context) {
 
 // obsolete reports whether a nudge's object has settled while it waited. Its run would read everything live, for nothing.
 func (w *watcher) obsolete(next wakeup) bool {
-	for _, k := range w.kinds {
-		if next.change == nil && k.name == next.ref.Kind {
-			item, exists, _ := k.objects.GetByKey(toolscache.NewObjectName(next.ref.Namespace, next.ref.Name).String())
-			return !exists || !k.unsettled(item.(object.Object))
-		}
+	if next.change != nil {
+		return false
 	}
-	return false
+	k := w.kindOf(next.ref)
+	item, exists, _ := k.objects.GetByKey(toolscache.NewObjectName(next.ref.Namespace, next.ref.Name).String())
+	return !exists || !k.unsettled(item.(object.Object))
+}
+
+// kindOf returns the kind of a queued object. Only watched kinds are queued.
+func (w *watcher) kindOf(ref object.Ref) watchedKind {
+	return w.kinds[slices.IndexFunc(w.kinds, func(k watchedKind) bool { return k.name == ref.Kind })]
 }
 
 func (w *watcher) each(visit func(watchedKind, object.Object)) {
