@@ -1,4 +1,4 @@
-// Package schema checks an event's data against the JSON Schema of its type.
+// Package schema checks JSON, such as an event's data, against a JSON Schema that a user wrote.
 package schema
 
 import (
@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	location   = "windlass://event/schema" // Under a URN, a reference to another file would lead back to the schema itself.
-	maxProblem = 1000
+	location = "windlass://event/schema" // Under a URN, a reference to another file would lead back to the schema itself.
 
 	maxDigits         = 400
 	maxExponentDigits = 3
@@ -27,7 +26,7 @@ type Schema struct {
 
 // Compile reads a schema in JSON. Without $schema, it is of draft 2020-12.
 func Compile(text string) (*Schema, error) {
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
 	if err != nil {
 		return nil, fmt.Errorf("the schema is not JSON: %w", err)
 	}
@@ -101,16 +100,4 @@ func (d *decoder) decode(value gjson.Result) any {
 		return json.Number(value.Raw)
 	}
 	return value.Value()
-}
-
-// describe puts the library's list of problems on one line of bounded length, without its heading.
-func describe(err error) error {
-	text := err.Error()
-	if _, problems, listed := strings.Cut(text, "\n- "); listed {
-		text = strings.ReplaceAll(problems, "\n- ", "; ")
-	}
-	if len(text) > maxProblem {
-		text = strings.ToValidUTF8(text[:maxProblem], "") + "…"
-	}
-	return errors.New(strings.Join(strings.Fields(strings.ReplaceAll(text, location, "")), " "))
 }
