@@ -2,20 +2,21 @@
 package notification
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	htmltemplate "html/template"
 	"mime"
 	"regexp"
 	"strings"
 	"text/template"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	notificationv1 "github.com/windlass-dev/windlass/api/notification/v1"
+	"github.com/windlass-dev/windlass/internal/rules/event/schema"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/rules/sandbox"
@@ -36,9 +37,11 @@ type File struct{ Name, ContentType, Content string }
 // properties are whatever JSON a Notification's author gave.
 type properties map[string]any
 
+// propertiesOf keeps whole numbers whole. As floats, a template would print 12345678 as 1.2345678e+07.
 func propertiesOf(n *notificationv1.Notification) (data properties, err error) {
+	data = properties{}
 	if n.Spec.Properties != nil && len(n.Spec.Properties.Raw) > 0 {
-		err = json.Unmarshal(n.Spec.Properties.Raw, &data)
+		err = utiljson.Unmarshal(n.Spec.Properties.Raw, &data)
 	}
 	return data, err
 }
@@ -69,14 +72,8 @@ func Compose(n *notificationv1.Notification, channelType notificationv1.ChannelT
 }
 
 func composeCustom(spec notificationv1.NotificationTemplateSpec, data properties) (Message, error) {
-	if spec.Schema != "" {
-		schema, err := compileSchema(spec.Schema)
-		if err == nil {
-			err = schema.Validate(map[string]any(data))
-		}
-		if err != nil {
-			return Message{}, fmt.Errorf("the properties do not meet its schema: %s", oneLine(err.Error()))
-		}
+	if err := meets(data, spec.Schema); err != nil {
+		return Message{}, fmt.Errorf("the properties do not meet its schema: %w", err)
 	}
 	var failures []error
 	run := func(t sandbox.Template) string {
@@ -100,6 +97,21 @@ func composeCustom(spec notificationv1.NotificationTemplateSpec, data properties
 	return message, nil
 }
 
+func meets(data properties, text string) error {
+	if text == "" {
+		return nil
+	}
+	compiled, err := schema.Compile(text)
+	if err != nil {
+		return err
+	}
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		return err
+	}
+	return compiled.Check(string(encoded))
+}
+
 var markup = regexp.MustCompile(`(?i)</[a-z][a-z0-9]*>|<br\s*/?>`)
 
 func bodyTemplate(spec notificationv1.NotificationTemplateSpec) sandbox.Template {
@@ -117,7 +129,9 @@ func templateFor(contentType, text string) sandbox.Template {
 	t := sandbox.Template{Text: strings.TrimPrefix(text, "\ufeff"), MaxBytes: maxPartBytes, Functions: template.FuncMap{"icsTime": icsTime, "date": formatDate}}
 	switch mediaType, _, _ := mime.ParseMediaType(contentType); {
 	case strings.HasSuffix(mediaType, "html"), strings.HasSuffix(mediaType, "xml"):
-		t.HTML = true
+		// The HTML escaper knows no XML declaration, and would write it as text.
+		t.HTML, t.Text = true, strings.Replace(t.Text, "<?xml ", "{{xmlOpening}} ", 1)
+		t.Functions["xmlOpening"] = func() htmltemplate.HTML { return "<?xml" }
 	case strings.HasSuffix(mediaType, "json"):
 		t.Escape = escapeJSON
 	case mediaType == "text/calendar":
@@ -143,18 +157,3 @@ func formatDate(layout, moment string) (string, error) {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func compileSchema(text string) (*jsonschema.Schema, error) {
-	const location = "template:schema"
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(bytes.TrimPrefix([]byte(text), []byte("\ufeff"))))
-	if err != nil {
-		return nil, err
-	}
-	compiler := jsonschema.NewCompiler()
-	// The default loader would let $ref read the worker's files.
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	if err := compiler.AddResource(location, document); err != nil {
-		return nil, err
-	}
-	return compiler.Compile(location)
-}

@@ -49,6 +49,26 @@ func TestValuesStayText(t *testing.T) {
 	}
 }
 
+func TestWholeNumbersKeepTheirDigits(t *testing.T) {
+	n := notice.New(object.Ref{}, "dev", notice.Onboarded, "", json.RawMessage(`{"order": 12345678, "id": 9007199254740993}`))
+	message, err := Compose(n, mail, &notificationv1.NotificationTemplate{Spec: notificationv1.NotificationTemplateSpec{
+		ChannelType: mail, Template: "{{.order}}{{if gt .order 1}} {{.id}}{{end}}",
+	}})
+	require.NoError(t, err)
+	assert.Equal(t, "12345678 9007199254740993", message.Body)
+	message, err = Compose(n, callback, nil)
+	require.NoError(t, err)
+	assert.Contains(t, message.Body, `"id":9007199254740993`)
+}
+
+func TestAnXMLAttachmentKeepsItsDeclaration(t *testing.T) {
+	message, err := Compose(saying("p"), mail, &notificationv1.NotificationTemplate{Spec: notificationv1.NotificationTemplateSpec{
+		ChannelType: mail, Attachments: []notificationv1.Attachment{{ContentType: "application/xml", Template: `<?xml version="1.0"?><team>{{trunc 6 .x}}</team>`}},
+	}})
+	require.NoError(t, err)
+	assert.Equal(t, `<?xml version="1.0"?><team>&#34;},&lt;b&gt;</team>`, message.Attachments[0].Content)
+}
+
 func TestEveryPurposeHasAWordingForEveryChannel(t *testing.T) {
 	for _, purpose := range []notificationv1.Purpose{
 		notice.Onboarded, notice.MembersChanged, notice.TokenRotated, notice.SecretRotated, notice.SecretExpiring,
@@ -69,11 +89,11 @@ func TestEveryPurposeHasAWordingForEveryChannel(t *testing.T) {
 
 func TestATemplateThatCannotWorkSaysWhy(t *testing.T) {
 	for cause, spec := range map[string]notificationv1.NotificationTemplateSpec{
-		`function "env" not defined`: {ChannelType: mail, Template: `{{env "HOME"}}`},
-		"more steps or memory":       {ChannelType: mail, Template: `<p>{{range 1000000000}}{{end}}</p>`},
-		"valid JSON":                 {ChannelType: chat, Template: `{"text": {{.x}} }`},
-		"missing property 'y'":       {ChannelType: mail, Template: "a", Schema: `{"required":["y"]}`},
-		"no URLLoader registered":    {ChannelType: mail, Template: "a", Schema: `{"$ref":"file:///schema.json"}`},
+		`function "env" not defined`:   {ChannelType: mail, Template: `{{env "HOME"}}`},
+		"more steps or memory":         {ChannelType: mail, Template: `<p>{{range 1000000000}}{{end}}</p>`},
+		"valid JSON":                   {ChannelType: chat, Template: `{"text": {{.x}} }`},
+		"schema: missing property 'y'": {ChannelType: mail, Template: "a", Schema: `{"allOf":[{"required":["y"]}]}`},
+		"only to its own parts":        {ChannelType: mail, Template: "a", Schema: `{"$ref":"file:///schema.json"}`},
 	} {
 		_, err := Compose(saying("p"), spec.ChannelType, &notificationv1.NotificationTemplate{Spec: spec})
 		assert.ErrorContains(t, err, cause)

@@ -12,6 +12,7 @@ import (
 	"github.com/windlass-dev/windlass/api/common"
 	notificationv1 "github.com/windlass-dev/windlass/api/notification/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/event/schema"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 )
@@ -51,7 +52,7 @@ func ValidateTemplate(t *notificationv1.NotificationTemplate) (f object.Findings
 		f.Warn(specPath.Child("subjectTemplate"), "has no effect: only a mail has a subject")
 	}
 	if spec.Schema != "" {
-		_, err := compileSchema(spec.Schema)
+		_, err := schema.Compile(spec.Schema)
 		f.Check(specPath.Child("schema"), err)
 	}
 	for i, attachment := range spec.Attachments {
