@@ -14,6 +14,7 @@ import (
 	"github.com/windlass-dev/windlass/internal/roverfile"
 	"github.com/windlass-dev/windlass/internal/rules/api"
 	"github.com/windlass-dev/windlass/internal/rules/names"
+	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 	"github.com/windlass-dev/windlass/internal/source"
 )
 
@@ -61,7 +62,7 @@ func isJSONSchema(node *yaml.Node) bool {
 }
 
 func describesAgent(node *yaml.Node) bool {
-	return source.Text(node, "basePath") != "" && slices.ContainsFunc(source.Entries(node), func(entry source.Entry) bool {
+	return source.Text(node, "basePath") != "" && slices.ContainsFunc(yamlnode.Entries(node), func(entry yamlnode.Entry) bool {
 		return slices.Contains([]string{"tools", "prompts", "resources", "skills", "capabilities"}, entry.Key.Value)
 	})
 }
@@ -124,7 +125,7 @@ func ReadBody(kind, name string, body []byte, ignored ...string) (m Manifest) {
 		return m
 	}
 	kept := &yaml.Node{Kind: yaml.MappingNode}
-	for _, entry := range source.Entries(m.node) {
+	for _, entry := range yamlnode.Entries(m.node) {
 		if !slices.Contains(ignored, entry.Key.Value) {
 			kept.Content = append(kept.Content, entry.Key, entry.Value)
 		}

@@ -140,3 +140,7 @@ func TestAnAliasBombIsRefused(t *testing.T) {
 	}
 	assert.Equal(t, bomb, DocumentValue(bomb))
 }
+
+func TestADocumentAsAValueKeepsItsWords(t *testing.T) {
+	assert.Equal(t, map[string]any{"y": []any{"NO", "on", "${A}", true}, "200": int64(1)}, DocumentValue("y: [NO, on, '${A}', true]\n200: 1"))
+}

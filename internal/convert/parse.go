@@ -13,6 +13,8 @@ import (
 	yamlnodes "go.yaml.in/yaml/v3"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
+
+	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 )
 
 // document is one value of a file that is not empty.
@@ -24,9 +26,6 @@ type document struct {
 	node *yamlnodes.Node
 	err  error
 }
-
-// The limits of one document.
-const maxDepth, maxNodes = 200, 1_000_000
 
 var (
 	boundary   = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)
@@ -87,7 +86,7 @@ func parseJSON(text []byte) (documents []document, isJSON bool) {
 		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
 		d := document{line: line, text: raw, isJSON: true}
 		if d.node, d.err = jsonNode(raw, line); d.err == nil {
-			_, d.err = inspect(d.node, MaxFileBytes)
+			_, d.err = yamlnode.Measure(d.node, MaxFileBytes)
 		}
 		documents = append(documents, d)
 	}
@@ -121,11 +120,11 @@ func parseYAML(text []byte, linesBefore int, budget *int) (*yamlnodes.Node, erro
 	if err := decoder.Decode(new(yamlnodes.Node)); !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("text follows the end of the object; check the indentation, and put --- between objects: %w", err)
 	}
-	used, err := inspect(&root, *budget)
+	used, err := yamlnode.Measure(&root, *budget)
 	if err != nil {
 		return nil, err
 	}
-	*budget -= used.bytes
+	*budget -= used
 	walk(&root, func(node *yamlnodes.Node) { node.Line += linesBefore })
 	return root.Content[0], nil
 }

@@ -12,12 +12,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 	"github.com/windlass-dev/windlass/internal/source"
 	"github.com/windlass-dev/windlass/internal/textfile"
 )
 
 // MaxFileBytes is the most that one file may hold, also once its aliases are written out.
-const MaxFileBytes = 16 << 20
+const MaxFileBytes = yamlnode.MaxBytes
 
 const standardInput = "standard input"
 
@@ -147,7 +148,7 @@ func (in Input) unpack(m Manifest, value any) []Manifest {
 		if untyped, _ := item.(map[string]any); untyped != nil && untyped["kind"] == nil && isObject {
 			untyped["apiVersion"], untyped["kind"] = fields["apiVersion"], strings.TrimSuffix(kind, "List")
 		}
-		inner := Manifest{File: m.File, Place: fmt.Sprintf("%s, item %d", m.Place, i+1), node: source.Resolve(list.Content[i])}
+		inner := Manifest{File: m.File, Place: fmt.Sprintf("%s, item %d", m.Place, i+1), node: yamlnode.Resolve(list.Content[i])}
 		if in.readBare(&inner, nil) {
 			manifests = append(manifests, inner)
 		} else {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 	"github.com/windlass-dev/windlass/internal/source"
 )
 
@@ -47,14 +48,16 @@ func WriteSpecification(o *unstructured.Unstructured) map[string]any {
 // DocumentValue returns a document as JSON would hold it. One that is too large or odd for that stays text.
 func DocumentValue(text string) any {
 	const limit = 4 << 20
-	d := document{text: []byte(strings.TrimPrefix(text, "\ufeff"))}
-	if d.isJSON = json.Valid(d.text); !d.isJSON {
-		if _, err := parseYAML(d.text, 0, new(limit)); err != nil {
-			return text
-		}
+	data := []byte(strings.TrimPrefix(text, "\ufeff"))
+	var value any
+	if json.Valid(data) {
+		value, _ = document{text: data, isJSON: true}.value()
+	} else if node, _ := parseYAML(data, 0, new(limit)); node != nil {
+		Input{}.expand(node) // Without variables, this only gives them their braces back.
+		value = yamlnode.Value(node)
 	}
-	if value, err := d.value(); err == nil && asMap(value) != nil {
-		return value
+	if asMap(value) == nil {
+		return text
 	}
-	return text
+	return value
 }

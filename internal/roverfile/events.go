@@ -2,14 +2,12 @@ package roverfile
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/object"
-	"github.com/windlass-dev/windlass/internal/source"
+	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 )
 
 var eventExposure = []key{
@@ -93,45 +91,13 @@ func (r *Reading) free(k key, here given) any {
 		return nil
 	}
 	if k.kind != words {
-		return asJSON(here.value)
+		return yamlnode.Value(here.value)
 	}
 	texts := fields{}
-	for _, entry := range source.Entries(here.value) {
+	for _, entry := range yamlnode.Entries(here.value) {
 		if texts[entry.Key.Value] = entry.Value.Value; entry.Value.Kind != yaml.ScalarNode || entry.Value.Tag == "!!null" {
 			note(&r.Errors, place{join(here.field, object.Shorten(entry.Key.Value, 80)), here.path, entry.Key.Line}, "must be one value")
 		}
 	}
 	return texts
-}
-
-// asJSON returns a node as JSON would hold it. What JSON has no type for, such as a date, stays text.
-func asJSON(node *yaml.Node) any {
-	switch node = source.Resolve(node); node.Kind {
-	case yaml.MappingNode:
-		mapping := fields{}
-		for _, entry := range source.Entries(node) {
-			mapping[entry.Key.Value] = asJSON(entry.Value)
-		}
-		return mapping
-	case yaml.SequenceNode:
-		list := []any{}
-		for _, item := range node.Content {
-			list = append(list, asJSON(item))
-		}
-		return list
-	}
-	switch node.ShortTag() {
-	case "!!null":
-		return nil
-	case "!!bool":
-		return strings.EqualFold(node.Value, "true")
-	case "!!int", "!!float":
-		if whole, err := strconv.ParseInt(node.Value, 10, 64); err == nil {
-			return whole
-		}
-		if fraction, err := strconv.ParseFloat(node.Value, 64); err == nil {
-			return fraction
-		}
-	}
-	return node.Value
 }

@@ -13,6 +13,7 @@ import (
 
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/object"
+	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 	"github.com/windlass-dev/windlass/internal/source"
 )
 
@@ -83,7 +84,7 @@ func (r *Reading) collect(k key, node *yaml.Node, at place) map[string]given {
 		return nil
 	}
 	found := map[string]given{}
-	for _, entry := range source.Entries(node) {
+	for _, entry := range yamlnode.Entries(node) {
 		name := entry.Key.Value
 		here := place{field: join(at.field, object.Shorten(name, 80)), line: entry.Key.Line}
 		more := map[string]given{}
@@ -109,7 +110,7 @@ func (r *Reading) collect(k key, node *yaml.Node, at place) map[string]given {
 }
 
 // parked reports whether an unknown key is plainly meant as one: an extension, or a home for anchors.
-func parked(entry source.Entry) bool {
+func parked(entry yamlnode.Entry) bool {
 	return strings.HasPrefix(entry.Key.Value, "x-") || strings.HasPrefix(entry.Key.Value, ".") || entry.Key.Value == "$schema" ||
 		entry.Value.Anchor != "" || slices.ContainsFunc(entry.Value.Content, func(child *yaml.Node) bool { return child.Anchor != "" })
 }
@@ -186,7 +187,7 @@ func (r *Reading) list(k key, here given) any {
 	var values []any
 	for i, node := range nodes {
 		at := place{fmt.Sprintf("%s[%d]", here.field, i), fmt.Sprintf("%s[%d]", here.path, len(values)), node.Line}
-		if node = source.Resolve(node); node.Tag == "!!null" {
+		if node = yamlnode.Resolve(node); node.Tag == "!!null" {
 			note(&r.Warnings, at, "this item is empty and has no effect")
 		} else if value := r.item(k, given{at, node}); value != nil {
 			values = append(values, value)

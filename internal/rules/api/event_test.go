@@ -228,6 +228,22 @@ func TestEventSpecificationsAreChecked(t *testing.T) {
 	}
 }
 
+func TestASchemaInYAMLKeepsItsWords(t *testing.T) {
+	document, err := readEventSchema(`
+properties:
+  x: &axis {type: number, maximum: 0xFF}
+  y: {<<: *axis, maximum: 1.5}
+  country: {enum: [DE, NO, 2030-01-02, true, .inf]}`)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"properties": {"x": {"type": "number", "maximum": 255}, "y": {"type": "number", "maximum": 1.5},
+		"country": {"enum": ["DE", "NO", "2030-01-02", true, ".inf"]}}}`, document)
+
+	_, err = readEventSchema("enum: [&a " + strings.Repeat("a", 100_000) + strings.Repeat(", *a", 200) + "]")
+	assert.ErrorContains(t, err, "with its aliases written out")
+	_, err = readEventSchema("# only a comment")
+	assert.ErrorContains(t, err, "the JSON Schema itself")
+}
+
 func TestEventConfigsAreChecked(t *testing.T) {
 	local := func(admin, service string) string {
 		return "zone: {name: main}, local: {admin: {" + admin + "}, publishEventUrl: '" + service + "'}"

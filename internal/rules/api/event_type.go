@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	sigsyaml "sigs.k8s.io/yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/windlass-dev/windlass/api/common"
 	eventv1 "github.com/windlass-dev/windlass/api/event/v1"
@@ -16,6 +16,7 @@ import (
 	"github.com/windlass-dev/windlass/internal/rules/event/schema"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
+	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 )
 
 // MaxEventSchemaBytes bounds an EventSpecification's schema, which every replica of the event service holds.
@@ -64,7 +65,7 @@ func readEventSchema(text string) (string, error) {
 	}
 	if len(document) <= MaxEventSchemaBytes && !json.Valid(document) {
 		var err error
-		if document, err = sigsyaml.YAMLToJSONStrict(document); err != nil {
+		if document, err = yamlToJSON(document); err != nil {
 			return "", fmt.Errorf("the schema is neither JSON nor YAML: %w", err)
 		}
 	}
@@ -76,6 +77,17 @@ func readEventSchema(text string) (string, error) {
 	}
 	_, err := schema.Compile(string(document))
 	return string(document), err
+}
+
+func yamlToJSON(text []byte) ([]byte, error) {
+	var file yaml.Node
+	if err := yaml.Unmarshal(text, &file); err != nil || len(file.Content) == 0 {
+		return text, err
+	}
+	if _, err := yamlnode.Measure(&file, yamlnode.MaxBytes); err != nil {
+		return nil, err
+	}
+	return json.Marshal(yamlnode.Value(file.Content[0]))
 }
 
 // EventTypeTaken is the verdict on an EventSpecification whose type another holds.
