@@ -1,6 +1,8 @@
 package convert
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -16,6 +18,7 @@ import (
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 	"github.com/windlass-dev/windlass/internal/source"
+	"github.com/windlass-dev/windlass/internal/textfile"
 )
 
 const specificationPath = "spec.specification"
@@ -113,15 +116,21 @@ func specification(name string, spec map[string]any) *unstructured.Unstructured 
 // ReadBody reads the JSON body of a REST request for a Rover or a specification. It replaces no variable.
 // The keys in ignored are those that only a response has.
 func ReadBody(kind, name string, body []byte, ignored ...string) (m Manifest) {
+	body, err := textfile.Plain(body)
+	if err == nil {
+		err = json.Unmarshal(body, new(json.RawMessage))
+	}
+	if broken, located := errors.AsType[*json.SyntaxError](err); located {
+		err = fmt.Errorf("line %d: %w", 1+bytes.Count(body[:max(broken.Offset-1, 0)], []byte("\n")), err)
+	}
+	if err != nil {
+		return Manifest{Err: fmt.Errorf("the body is not JSON: %w", err)}
+	}
 	documents, isJSON := parseJSON(body)
 	if !isJSON || len(documents) != 1 || documents[0].err == nil && documents[0].node.Kind != yaml.MappingNode {
 		return Manifest{Err: errors.New("the body must be one JSON object")}
 	}
 	if m.node, m.Err = documents[0].node, documents[0].err; m.Err != nil {
-		return m
-	}
-	if kind == "ApiSpecification" {
-		m.readSpecificationBody(name, body)
 		return m
 	}
 	kept := &yaml.Node{Kind: yaml.MappingNode}
@@ -130,9 +139,12 @@ func ReadBody(kind, name string, body []byte, ignored ...string) (m Manifest) {
 			kept.Content = append(kept.Content, entry.Key, entry.Value)
 		}
 	}
-	if kind == eventSpecificationKind {
+	switch kind {
+	case "ApiSpecification":
+		m.readSpecificationBody(name, body, kept)
+	case eventSpecificationKind:
 		m.takeEventSpecification(roverfile.ReadEventSpec(kept, name))
-	} else {
+	default:
 		m.take(roverfile.ReadSpec(kept, name))
 	}
 	return m

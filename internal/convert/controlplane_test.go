@@ -144,3 +144,19 @@ func TestAnAliasBombIsRefused(t *testing.T) {
 func TestADocumentAsAValueKeepsItsWords(t *testing.T) {
 	assert.Equal(t, map[string]any{"y": []any{"NO", "on", "${A}", true}, "200": int64(1)}, DocumentValue("y: [NO, on, '${A}', true]\n200: 1"))
 }
+
+func TestABodyIsReadOrToldWhy(t *testing.T) {
+	m := ReadBody("Rover", "shop", []byte("\ufeff{\"zone\": \"main\"}\r\n"))
+	require.NoError(t, m.Err)
+	assert.Equal(t, "main", child(m.Object.Object, "spec")["zone"])
+	for body, saying := range map[string]string{
+		"{\n\"zone\": \"main\",\n}":          "line 3: invalid character '}'",
+		"{\"clientSecret\": \"gr\xfc\xdf\"}": "line 1 is not UTF-8",
+		"":                                   "unexpected end",
+		"[]":                                 "one JSON object",
+	} {
+		assert.ErrorContains(t, ReadBody("Rover", "shop", []byte(body)).Err, saying)
+	}
+	m = ReadBody("ApiSpecification", "a-v1", []byte(`{"id": "a", "category": "b", "specification": {}, "overides": {}}`), "id")
+	assert.EqualError(t, m.Warnings, "overides: this key is unknown and has no effect; did you mean overrides?")
+}

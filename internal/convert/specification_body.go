@@ -4,22 +4,34 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/rules/yamlnode"
 	"github.com/windlass-dev/windlass/internal/source"
 )
 
-func (m *Manifest) readSpecificationBody(name string, data []byte) {
+const maxBodyWarnings = 100
+
+func (m *Manifest) readSpecificationBody(name string, data []byte, keys *yaml.Node) {
 	var body struct {
 		Specification json.RawMessage `json:"specification"`
 		Overrides     map[string]any  `json:"overrides"`
 	}
 	if json.Unmarshal(data, &body) != nil || body.Specification == nil {
-		m.Err = errors.New(`the body must be {"specification": <the OpenAPI document>}`)
+		m.Err = errors.New(`the body must be {"specification": <the OpenAPI document>}, and any "overrides" an object`)
 		return
+	}
+	known := []string{"specification", "overrides"}
+	for _, entry := range yamlnode.Entries(keys) {
+		// A GET adds the category and vendorApi that are in force.
+		if key := entry.Key.Value; !slices.Contains(known, key) && key != "category" && key != "vendorApi" && len(m.Warnings) < maxBodyWarnings {
+			m.Warnings = append(m.Warnings, source.Problem{Field: object.Shorten(key, 80), Detail: "this key is unknown and has no effect; " + source.Suggest(key, known)})
+		}
 	}
 	var text string
 	if json.Unmarshal(body.Specification, &text) != nil {

@@ -15,6 +15,7 @@ import (
 	configv1 "github.com/windlass-dev/windlass/api/config/v1"
 	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
 	eventv1 "github.com/windlass-dev/windlass/api/event/v1"
+	notificationv1 "github.com/windlass-dev/windlass/api/notification/v1"
 	organizationv1 "github.com/windlass-dev/windlass/api/organization/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/convert"
@@ -23,6 +24,7 @@ import (
 	"github.com/windlass-dev/windlass/internal/rules/config"
 	"github.com/windlass-dev/windlass/internal/rules/delivery"
 	"github.com/windlass-dev/windlass/internal/rules/discovery"
+	"github.com/windlass-dev/windlass/internal/rules/notification"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/rules/organization"
 	"github.com/windlass-dev/windlass/internal/scheme"
@@ -95,6 +97,8 @@ func rules(typed runtime.Object) (f object.Findings) {
 		f = organization.ValidateGroup(o)
 	case *organizationv1.Team:
 		f = organization.ValidateTeam(o)
+	case *notificationv1.NotificationTemplate:
+		f = notification.ValidateTemplate(o)
 	case *deliveryv1.Release:
 		f = delivery.ValidateRelease(o)
 	case *deliveryv1.Target:

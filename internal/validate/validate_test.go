@@ -54,6 +54,14 @@ metadata:
   labels: {tier: front end}
 spec: {componentVersionRef: {name: a}}
 `, []string{`4 metadata.name: "Pod_Info" must be`, `5 metadata.namespace: "my.fleet" must be`, `6 metadata.labels: "front end": a valid label`}},
+		"a template": {`apiVersion: notification.windlass.dev/v1
+kind: NotificationTemplate
+metadata: {name: onboarded--mail}
+spec:
+  purpose: onboarded
+  channelType: Email
+  template: "Hello {{.team"
+`, []string{"7 spec.template: "}},
 		"a document":      {"openapi: 3.0.0\nservers: [{url: /shop/v2}]\ninfo:\n  version: 1.0.0\n", []string{"4 info.version is 1.0.0, so the base path /shop/v2 must end in /v1"}},
 		"a mistyped kind": {`{apiVersion: rover.windlass.dev/v1, kind: Rovr, metadata: {name: a}}`, []string{"did you mean Rover?"}},
 		"open fields":     {`{apiVersion: delivery.windlass.dev/v1, kind: Release, metadata: {name: a}, spec: {componentVersionRef: {name: a}, values: {any: thing}}}`, nil},

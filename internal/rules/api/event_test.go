@@ -188,6 +188,7 @@ func TestEventEntriesAreChecked(t *testing.T) {
 	const streamed = "delivery: {type: ServerSentEvent}, "
 	for spec, saying := range map[string]string{
 		subscribing("delivery: {callback: 'https://app.example.com/a?b=c', eventRetentionTime: 3d}"): "",
+		subscribing("delivery: {callback: 'https://app.example.com/a?b=c d'}"):                       "has a space",
 		subscribing("delivery: {}"):                                                                                 "give the URL",
 		subscribing("delivery: {callback: 'http://app.shop.svc/'}"):                                                 "cluster-internal",
 		subscribing("delivery: {callback: '" + zone.Spec.Gateway.Admin.URL + "'}"):                                  "the platform's own",

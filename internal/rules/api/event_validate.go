@@ -77,10 +77,10 @@ func validateEventSubscription(f *object.Findings, path *field.Path, subscriptio
 	case delivery.Callback == "":
 		f.Refuse(path.Child("callback"), "give the URL to post events to, or choose the delivery type ServerSentEvent")
 	default:
-		address, _, _ := strings.Cut(delivery.Callback, "?") // Unlike an upstream, it may have a query.
+		address, query, _ := strings.Cut(delivery.Callback, "?") // Unlike an upstream, it may have a query.
 		err := CheckUpstream(address, zone, allZones)
-		if _, malformed := url.ParseRequestURI(delivery.Callback); err == nil && malformed != nil {
-			err = errors.New("the URL's query has a control character; remove it")
+		if _, malformed := url.ParseRequestURI(delivery.Callback); err == nil && (malformed != nil || strings.Contains(query, " ")) {
+			err = errors.New("the URL's query has a space or a control character; escape it, as in %20")
 		}
 		f.Check(path.Child("callback"), err)
 	}

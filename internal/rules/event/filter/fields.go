@@ -9,13 +9,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var notAName = regexp.MustCompile(`^[0-9]*$|^\$$|[\[\]*]|^\s|\s$`)
+var notAName = regexp.MustCompile(`^[0-9]*$|^\$$|[\[\]*,]|^[\s/]|\s$`)
 
-// CheckPath says what is wrong with a path of a response filter. It refuses what looks like an index
-// or a wildcard, because taken as a name that would exclude nothing.
+// CheckPath says what is wrong with a path of a response filter. It refuses what looks like an index,
+// a wildcard, a JSON pointer or several paths, because taken as a name that would exclude nothing.
 func CheckPath(path string) error {
 	if slices.ContainsFunc(strings.Split(path, "."), notAName.MatchString) {
-		return fmt.Errorf("%q must be names with dots between them, like total.amount; items.price covers every item of a list", path)
+		return fmt.Errorf("%q must be one path, of names with dots between them, like total.amount; items.price covers every item of a list", path)
 	}
 	return nil
 }

@@ -102,7 +102,7 @@ func TestAWrongExpressionIsRefusedWithItsPlace(t *testing.T) {
 	} {
 		assert.ErrorContains(t, CheckExpression([]byte(expression)), saying)
 	}
-	for _, path := range []string{"", "a..b", "$.a", "items[0]", "items.0", "items.*", "a. b"} {
+	for _, path := range []string{"", "a..b", "$.a", "items[0]", "items.0", "items.*", "a. b", "customer, card", "/customer/card"} {
 		assert.Error(t, CheckPath(path), path)
 	}
 }
