@@ -1,8 +1,11 @@
 package broker
 
 import (
+	"crypto/tls"
+	"encoding/pem"
 	"errors"
 	"fmt"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"testing"
@@ -50,13 +53,13 @@ func newLab(t *testing.T) *lab {
 	l := &lab{T: t, kube: fake.NewClientBuilder().WithScheme(scheme.Scheme).Build(), js: map[string]jetstream.JetStream{}}
 	l.Activities = &Activities{Store: store.New(l.kube, nil)}
 	hub := &natsserver.Options{LeafNode: natsserver.LeafNodeOpts{Host: "127.0.0.1", Port: -1}}
-	l.start("main", hub)
+	l.start("main", hub, nil)
 	link := &url.URL{Scheme: "nats", User: url.UserPassword("windlass", "main"), Host: fmt.Sprint("127.0.0.1:", hub.LeafNode.Port)}
-	l.start("east", &natsserver.Options{LeafNode: natsserver.LeafNodeOpts{Remotes: []*natsserver.RemoteLeafOpts{{URLs: []*url.URL{link}}}}})
+	l.start("east", &natsserver.Options{LeafNode: natsserver.LeafNodeOpts{Remotes: []*natsserver.RemoteLeafOpts{{URLs: []*url.URL{link}}}}}, nil)
 	return l
 }
 
-func (l *lab) start(zone string, options *natsserver.Options) {
+func (l *lab) start(zone string, options *natsserver.Options, authority []byte) {
 	options.ServerName, options.Host, options.Port, options.NoSigs, options.Username, options.Password = zone, "127.0.0.1", -1, true, "windlass", zone
 	options.JetStream, options.JetStreamDomain, options.StoreDir = true, zone, l.TempDir()
 	server, err := natsserver.NewServer(options)
@@ -65,7 +68,7 @@ func (l *lab) start(zone string, options *natsserver.Options) {
 	l.Cleanup(func() { server.Shutdown(); server.WaitForShutdown() })
 	require.True(l, server.ReadyForConnections(time.Minute))
 
-	login, config := map[string][]byte{layout.UserKey: []byte("windlass"), layout.PasswordKey: []byte(zone)}, api.EventConfigOf("dev", zone)
+	login, config := map[string][]byte{layout.UserKey: []byte("windlass"), layout.PasswordKey: []byte(zone), layout.AuthorityKey: authority}, api.EventConfigOf("dev", zone)
 	l.create(&corev1.Secret{ObjectMeta: config.Derive(config.Namespace, layout.StoreSecret), Data: login})
 	l.create(&pubsubv1.EventStore{ObjectMeta: config.Derive(config.Namespace, zone), Spec: pubsubv1.EventStoreSpec{
 		Installation: "test", Environment: "dev", Zone: zone, Routed: true,
@@ -286,4 +289,21 @@ func TestAPausedZoneIsNotWrittenButASuspensionHolds(t *testing.T) {
 	l.drifted("main")
 	require.NoError(t, l.kube.Get(t.Context(), client.ObjectKeyFromObject(subscriber), subscriber))
 	assert.False(t, subscriber.Spec.Active)
+}
+
+func TestABrokerIsProvisionedOverTLSOnlyIfItIsTrusted(t *testing.T) {
+	l := newLab(t)
+	site := httptest.NewTLSServer(nil) // It has a certificate for loopback.
+	site.Close()
+	options := &natsserver.Options{TLSConfig: &tls.Config{Certificates: site.TLS.Certificates}, TLSTimeout: time.Minute.Seconds()}
+	l.start("west", options, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: site.Certificate().Raw}))
+	l.expose("west", nil)
+	_, err := l.js["west"].Stream(t.Context(), string(streamIn("west")))
+	require.NoError(t, err)
+
+	var login corev1.Secret
+	require.NoError(t, l.kube.Get(t.Context(), client.ObjectKey{Namespace: "dev--west", Name: layout.StoreSecret}, &login))
+	delete(login.Data, layout.AuthorityKey)
+	require.NoError(t, l.kube.Update(t.Context(), &login))
+	assert.ErrorContains(t, l.CheckBroker(t.Context(), taskOf(provider, "west")), "x509: ")
 }

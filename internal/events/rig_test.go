@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/rsa"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
@@ -62,9 +63,31 @@ type rig struct {
 	broker  *natsserver.Server
 	js      jetstream.JetStream
 	records records
+	// tls, if set, is demanded by the next broker that starts.
+	tls *tls.Config
 }
 
-func init() { slog.SetDefault(slog.New(slog.DiscardHandler)) }
+// journal is what the services of all tests have logged.
+type journal struct {
+	mutex sync.Mutex
+	text  strings.Builder
+}
+
+var logged journal
+
+func init() { slog.SetDefault(slog.New(slog.NewTextHandler(&logged, nil))) }
+
+func (j *journal) Write(line []byte) (int, error) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return j.text.Write(line)
+}
+
+func (j *journal) String() string {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return j.text.String()
+}
 
 func newRig(t *testing.T) *rig {
 	t.Parallel()
@@ -99,7 +122,7 @@ func newRig(t *testing.T) *rig {
 }
 
 func (r *rig) startBroker(dir string, port int) {
-	broker, err := natsserver.NewServer(&natsserver.Options{Host: "127.0.0.1", Port: port, JetStream: true, StoreDir: dir, NoSigs: true})
+	broker, err := natsserver.NewServer(&natsserver.Options{Host: "127.0.0.1", Port: port, JetStream: true, StoreDir: dir, NoSigs: true, TLSConfig: r.tls, TLSTimeout: patience.Seconds()})
 	require.NoError(r, err)
 	broker.Start()
 	r.Cleanup(func() { broker.Shutdown(); broker.WaitForShutdown() })

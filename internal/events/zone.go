@@ -10,6 +10,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/time/rate"
 
 	pubsubv1 "github.com/windlass-dev/windlass/api/pubsub/v1"
 	"github.com/windlass-dev/windlass/internal/jet"
@@ -54,6 +55,7 @@ func (z *zone) dial() (jetstream.JetStream, error) {
 		return nil, fmt.Errorf("zone %s has no Secret %s yet", z.spec.Zone, layout.StoreSecret)
 	}
 	log := slog.With("environment", z.spec.Environment, "zone", z.spec.Zone)
+	complaints := &rate.Sometimes{Interval: time.Minute}
 	js, err := jet.Connect(z.spec.Broker.URL, z.spec.Broker.Domain, z.secret,
 		nats.Name("windlass-events"), nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.IgnoreAuthErrorAbort(),
 		nats.PingInterval(brokerTimeout), nats.SetCustomDialer(gatheringDialer{}),
@@ -62,6 +64,10 @@ func (z *zone) dial() (jetstream.JetStream, error) {
 		// Nothing is buffered, so that a publisher hears at once that the broker is away.
 		nats.ReconnectBufSize(-1), nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost the broker", "error", err) }),
+		// Only this handler hears of a certificate that is not trusted, and at every attempt.
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) {
+			complaints.Do(func() { log.Warn("cannot reach the broker", "error", err) })
+		}),
 		nats.ReconnectHandler(func(*nats.Conn) { log.Info("the broker is back") }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			log.Warn("the broker reports an error", "error", err)
