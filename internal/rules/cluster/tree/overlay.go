@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/validation"
+	helmyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/windlass-dev/windlass/internal/rules/cluster"
 )
@@ -163,7 +164,8 @@ func (s *service) addValues() bool {
 		values = merge(values, nest(strings.Split(cmp.Or(s.image, "image"), "."), image))
 	}
 	var own fields
-	if err := yaml.Unmarshal([]byte(s.OverrideValues), &own); err != nil {
+	// Helm reads YAML 1.1 by way of JSON: no is false, a date is text, and so is every key.
+	if err := helmyaml.Unmarshal([]byte(s.OverrideValues), &own); err != nil {
 		s.r.fail("%s.override_values must be a YAML mapping", s.path)
 	}
 	if values = merge(values, own); len(values) == 0 {

@@ -170,6 +170,12 @@ func TestOwnValuesWinAndKeepTheirNulls(t *testing.T) {
 	assert.Equal(t, fields{"tag": "3.6.0"}, at(t, rendered, services+"loki/"+valuesFile, 0, "loki", "image"))
 }
 
+func TestOwnValuesMeanWhatTheyDoToHelm(t *testing.T) {
+	rendered := render(t, Options{}, `opencenter.services.loki.override_values=own: {from: 2024-04-01, enabled: no, word: "no", limit: 10485760, tcp: {8080: web}}`)
+	assert.Equal(t, fields{"from": "2024-04-01", "enabled": false, "word": "no", "limit": 10485760, "tcp": fields{"8080": "web"}},
+		at(t, rendered, services+"loki/"+valuesFile, 0, "own"))
+}
+
 func TestWhatCannotBeRenderedIsRefused(t *testing.T) {
 	service := func(name string, change func(*cluster.Service)) func(*cluster.Config) {
 		return func(cfg *cluster.Config) {
