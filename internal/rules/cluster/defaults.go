@@ -126,17 +126,18 @@ func (t twins) settle(resolved *yaml.Node, r *Report) {
 	}
 }
 
+const olderManagedServices = "opencenter.managed-service"
+
 // adoptManagedServices moves the services under the older spelling to managed_services.
 func adoptManagedServices(document *yaml.Node, r *Report) {
-	const older = "opencenter.managed-service"
-	block := lookup(document, older)
+	block := lookup(document, olderManagedServices)
 	if block == nil {
 		return
 	}
 	for pair := range slices.Chunk(block.Content, 2) {
 		path := Join(strings.TrimSuffix(PathManagedServices, "."), pair[0].Value)
 		if lookup(document, path) != nil {
-			r.add(Warning, Join(older, pair[0].Value), pair[0].Line, "is also in managed_services, which wins", "remove one of the two")
+			r.add(Warning, Join(olderManagedServices, pair[0].Value), pair[0].Line, "is also in managed_services, which wins", "remove one of the two")
 		} else {
 			_ = put(document, steps(path), pair[1]) // The shape is checked, so managed_services is a block or absent.
 		}

@@ -61,13 +61,17 @@ func (f *File) change(path string, value *yaml.Node) error {
 	if err != nil {
 		return err
 	}
-	root, parts := document.Content[0], steps(path)
+	root := document.Content[0]
 	before, err := flatten(root)
 	if err != nil {
 		return err
 	}
+	path = asSpelt(before, path)
+	parts := steps(path)
 	if len(parts) == 0 || value == nil && lookup(before, path) == nil {
-		return nil
+		// There is nothing to remove, which may be because the path is misspelt.
+		_, err := typeAt(path)
+		return err
 	}
 	indent := indentOf(root)
 	place := descend(root, before, parts, value == nil)
@@ -94,6 +98,16 @@ func (f *File) change(path string, value *yaml.Node) error {
 	}
 	f.Text = whole
 	return nil
+}
+
+// asSpelt leads to a service that the file has only under the older spelling, as a new block would take its place.
+func asSpelt(document *yaml.Node, path string) string {
+	rest, managed := strings.CutPrefix(path, PathManagedServices)
+	if parts := steps(rest); managed && len(parts) > 0 &&
+		lookup(document, ServicePath(parts[0], true)) == nil && lookup(document, Join(olderManagedServices, parts[0])) != nil {
+		return olderManagedServices + "." + rest
+	}
+	return path
 }
 
 // descend finds the innermost key on the path that has lines of its own. On the way it gives the path

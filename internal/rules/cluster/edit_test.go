@@ -93,8 +93,16 @@ func TestARefusedEditLeavesTheFile(t *testing.T) {
 	}
 	file := File{Text: []byte(commented)}
 	assert.ErrorContains(t, file.Unset("metadata.annotations.team"), "edit the file by hand", "the merge key would bring it back")
+	assert.ErrorContains(t, file.Unset("metadata.verson"), "did you mean version?")
 	assert.ErrorContains(t, file.Unset("x-labels"), "edit the file by hand")
 	assert.Equal(t, commented, string(file.Text))
+}
+
+func TestAnEditFindsAServiceUnderTheOlderSpelling(t *testing.T) {
+	const older = "opencenter:\n  managed-service:\n    alert-proxy:\n      enabled: false\n      http_route_fqdn: alerts.example.com\n"
+	file := File{Text: []byte(older)}
+	require.NoError(t, file.Assign(PathManagedServices+"alert-proxy.enabled=true"))
+	assert.Equal(t, strings.Replace(older, "false", "true", 1), string(file.Text))
 }
 
 func TestEveryTextFieldOfASampleChangesInPlace(t *testing.T) {
