@@ -2,7 +2,6 @@
 package tofu
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,7 +93,7 @@ type tofu struct {
 
 func initialize(ctx context.Context, s *site.Site) (tofu, error) {
 	env := append([]string{"TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color"}, s.Variables...)
-	t := tofu{s.Program(cmp.Or(s.Sources.Tofu, s.Config.OpenTofu.Path, "tofu"), s.Root, env...), s}
+	t := tofu{s.Program(s.Sources.TofuProgram(s.Config), s.Root, env...), s}
 	if err := t.Run(ctx, "init"); err != nil {
 		return t, err
 	}

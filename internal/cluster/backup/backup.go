@@ -175,6 +175,9 @@ func (a *Archive) Restore(c workspace.Cluster, consent Consent) (kept string, er
 	if cfg == nil {
 		return "", fmt.Errorf("the cluster file in the backup does not parse; unpack it with --into:\n%w", findings.Err())
 	}
+	if err := workspace.CheckPlaces(findings); err != nil {
+		return "", err
+	}
 	targets, differing, err := a.targets(c, cfg)
 	if err != nil {
 		return "", err

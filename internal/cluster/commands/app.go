@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -90,7 +91,18 @@ func (a *app) read(args []string) (c loaded, err error) {
 	if place, err := a.workspace.At(c.config.Meta.Organization, c.config.Meta.Name); err == nil && a.configFile != "" {
 		c.Org, c.Name = place.Org, place.Name
 	}
+	c.findings = append(c.findings, a.misnamed(c.Name, c.config)...)
 	return c, nil
+}
+
+// misnamed finds a file of the workspace that names another cluster, whose tree and machines it would work on.
+func (a *app) misnamed(name string, config *cluster.Config) cluster.Findings {
+	if a.configFile != "" || config == nil || !cluster.IsName(config.Meta.Name) || config.Meta.Name == name {
+		return nil
+	}
+	r := cluster.Report{Category: cluster.CategorySchema}
+	r.Fail(cluster.PathMeta+"name", "must be "+name+", the name under which the workspace has this file", "windlass cluster init starts a cluster of another name")
+	return config.Locate(r.Findings)
 }
 
 // open loads a cluster whose file parses and names it. The file may have other errors.
@@ -100,6 +112,12 @@ func (a *app) open(args []string) (loaded, error) {
 		err = c.invalid()
 	}
 	return c, err
+}
+
+// placed is like open, for a command that goes to the cluster's tree, keys or state.
+func (a *app) placed(args []string) (loaded, error) {
+	c, err := a.open(args)
+	return c, cmp.Or(err, workspace.CheckPlaces(c.findings))
 }
 
 // valid loads a cluster whose file has no errors, and prints its warnings.

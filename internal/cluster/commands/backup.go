@@ -77,7 +77,7 @@ func (b *backups) create() *cobra.Command {
 		Use:   "create [CLUSTER]",
 		Short: "Make an encrypted backup",
 		RunE: func(command *cobra.Command, args []string) error {
-			c, err := b.open(args)
+			c, err := b.placed(args)
 			if err != nil {
 				return err
 			}
@@ -256,7 +256,7 @@ func (b *backups) schedule() *cobra.Command {
 }
 
 func (b *backups) backUpAndPrune(command *cobra.Command, args []string, passphrase string, retention time.Duration) error {
-	c, err := b.open(args)
+	c, err := b.placed(args)
 	if err == nil {
 		err = c.backUp(command, passphrase)
 	}

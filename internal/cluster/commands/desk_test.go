@@ -45,6 +45,9 @@ func (d *desk) withExample(assignments ...string) *desk {
 func (d *desk) run(args ...string) (code int, stdout, stderr string) {
 	var out, errs bytes.Buffer
 	root := Cluster()
+	if args[0] == "secrets" {
+		root, args = Secrets(), args[1:]
+	}
 	root.SetIn(strings.NewReader(d.typed))
 	root.SetOut(&out)
 	root.SetErr(&errs)

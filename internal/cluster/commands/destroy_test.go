@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,4 +24,27 @@ func TestRemovingAClustersFilesTakesItsKeyFromTheKeyring(t *testing.T) {
 	d.ok("destroy", "--remove-files", "--skip-infrastructure", "--yes")
 	assert.False(t, keys.InKeyring())
 	assert.NoFileExists(t, place.File)
+}
+
+func TestAClusterThatWasNeverFilledInCanBeRemoved(t *testing.T) {
+	d := newDesk(t)
+	d.ok("init", "acme/typo")
+	assert.Contains(t, d.ok("destroy", "typo", "--remove-files", "--skip-infrastructure", "--yes"), "were left alone")
+	assert.NotContains(t, d.ok("list"), "typo")
+}
+
+func TestARemovedClustersKeysDoNotOpenItsSuccessor(t *testing.T) {
+	d := newDesk(t).withExample()
+	d.ok("generate")
+	ann, err := throwawayKeys()
+	require.NoError(t, err)
+	d.ok("secrets", "keys", "grant", "--user", "ann@example.com", "--key", ann.Recipients[0])
+	d.ok("destroy", "--remove-files", "--skip-infrastructure", "--yes")
+	assert.NoFileExists(t, filepath.Join(d.dir, "clusters/gitops/acme/clusters/shop/kustomization.yaml"))
+
+	d.withExample().ok("generate")
+	var files []struct{ Recipients []string }
+	d.decode(&files, "secrets", "status")
+	require.NotEmpty(t, files)
+	assert.Len(t, files[0].Recipients, 1)
 }

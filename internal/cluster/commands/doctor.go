@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/windlass-dev/windlass/internal/cluster/deployer"
 	"github.com/windlass-dev/windlass/internal/cluster/workspace"
 	"github.com/windlass-dev/windlass/internal/rules/cluster"
 )
@@ -38,7 +38,11 @@ func doctorCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				all = append(all, c.examine()...)
+				sources, err := deployer.Sources(a.workspace)
+				if err != nil {
+					return err
+				}
+				all = append(all, c.examine(sources.TofuProgram(c.config))...)
 			}
 			failed := 0
 			for _, c := range all {
@@ -62,7 +66,7 @@ func doctorCommand(a *app) *cobra.Command {
 	return a.onCluster(command)
 }
 
-func (c loaded) examine() []checkup {
+func (c loaded) examine(tofu string) []checkup {
 	failures := len(c.findings.Of(cluster.Error))
 	all := []checkup{{"cluster file", failures == 0, plural(failures, "error") + " in " + c.File}}
 	if slices.ContainsFunc(c.config.Credentials(), func(credential cluster.Credential) bool {
@@ -83,7 +87,7 @@ func (c loaded) examine() []checkup {
 			all = append(all, private("kubeconfig", infra.Existing.Kubeconfig))
 		}
 	default:
-		all = append(all, program(cmp.Or(c.config.OpenTofu.Path, "tofu")), program("bash"), program("ssh"), program("python3"), private("SSH key", c.SSHKey(c.config)))
+		all = append(all, program(tofu), program("bash"), program("ssh"), program("python3"), private("SSH key", c.SSHKey(c.config)))
 	}
 	if ssh := c.config.GitOps.Auth.SSH; ssh != nil {
 		all = append(all, private("Git key", ssh.PrivateKey))

@@ -7,19 +7,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/windlass-dev/windlass/internal/cluster/cloud"
+	"github.com/windlass-dev/windlass/internal/cluster/deployer"
 	"github.com/windlass-dev/windlass/internal/cluster/workspace"
 	"github.com/windlass-dev/windlass/internal/cmdline"
 	"github.com/windlass-dev/windlass/internal/rules/cluster"
 	"github.com/windlass-dev/windlass/internal/rules/cluster/drift"
+	"github.com/windlass-dev/windlass/internal/rules/cluster/tree"
 )
 
 func driftCommand(a *app) *cobra.Command {
@@ -49,7 +54,23 @@ func (a *app) survey(command *cobra.Command, args []string, use func(surveyed) e
 	if err != nil {
 		return err
 	}
-	return use(surveyed{c, session, drift.Compare(c.config, actual)})
+	own, err := c.hasOwnTofu()
+	if err != nil {
+		return err
+	}
+	drifts := drift.Compare(c.config, actual)
+	for i := range drifts {
+		drifts[i].Reconcilable = drifts[i].Reconcilable && !own
+	}
+	return use(surveyed{c, session, drifts})
+}
+
+// hasOwnTofu reports whether OpenTofu runs code that the cluster's file does not show, which may make rules of its own.
+func (c loaded) hasOwnTofu() (bool, error) {
+	sources, err := deployer.Sources(c.Workspace)
+	// The pattern is well-formed, which rules out Glob's only error.
+	files, _ := fs.Glob(os.DirFS(filepath.Join(c.checkout(), tree.InfrastructureDir(c.config.Meta.Name))), "*.tf")
+	return sources.MachinesModule != "" || slices.ContainsFunc(files, func(name string) bool { return !slices.Contains(tree.TofuFiles, name) }), err
 }
 
 // detector is what detect and schedule share.

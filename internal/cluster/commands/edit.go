@@ -50,7 +50,8 @@ func (e *editor) edit(command *cobra.Command, args []string, apply change) error
 		if err := apply(config, file); err != nil || string(file.Text) == original {
 			return err
 		}
-		_, after := cluster.Load(file.Text, workspace.Options())
+		changed, after := cluster.Load(file.Text, workspace.Options())
+		before, after = append(before, e.misnamed(c.Name, config)...), append(after, e.misnamed(c.Name, changed)...)
 		if err := e.judge(command, brought(before, after), config == nil); err != nil {
 			return err
 		}

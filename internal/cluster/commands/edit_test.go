@@ -143,4 +143,21 @@ func TestDoctorNamesWhatIsMissing(t *testing.T) {
 	assert.Contains(t, all, checkup{"tofu", false, "not on PATH"})
 	assert.Contains(t, all, checkup{"cluster file's mode", false, "others can read it; run chmod 600 " + d.place().File})
 	d.refused("checks failed", "doctor")
+
+	chosen := d.write("opt/tofu", "")
+	require.NoError(t, os.Chmod(chosen, 0o700))
+	d.write("sources.yaml", "tofu: "+chosen)
+	d.decode(&all, "doctor")
+	assert.Contains(t, all, checkup{chosen, true, chosen})
+}
+
+func TestACopiedFileDoesNotWorkOnTheOriginal(t *testing.T) {
+	d := newDesk(t).withExample()
+	d.ok("generate")
+	d.refused("must be shop, the name under which", "set", cluster.PathMeta+"name=other")
+	d.write("clusters/blueprints/acme/copy/copy-config.yaml", d.text())
+	d.refused("must be copy, the name under which", "validate", "copy")
+	d.refused("must be copy", "destroy", "copy", "--remove-files", "--skip-infrastructure", "--yes")
+	assert.DirExists(t, filepath.Join(d.dir, "clusters/gitops/acme/infrastructure/clusters/shop"))
+	d.ok("set", "copy", cluster.PathMeta+"name=copy")
 }

@@ -97,7 +97,7 @@ func (in *initializer) run(command *cobra.Command, name string, assignments []st
 // equip makes the cluster's keys and Git tree, and returns the cluster as it is then.
 func (in *initializer) equip(command *cobra.Command, place workspace.Cluster) (loaded, error) {
 	name := []string{place.String()}
-	c, err := in.open(name)
+	c, err := in.placed(name)
 	if err == nil && !in.noKeygen {
 		err = c.locked(func() error { return c.ensureKeys(command) })
 	}

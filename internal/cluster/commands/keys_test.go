@@ -1,10 +1,13 @@
 package commands
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/windlass-dev/windlass/internal/rules/cluster"
 )
 
 func TestAuthorizingTheSSHKeyKeepsReferences(t *testing.T) {
@@ -28,4 +31,18 @@ func TestANewFileGetsItsFirstAuthorizedKey(t *testing.T) {
 	d.ok("init", "acme/demo", "--type", "baremetal")
 	d.ok("use", "demo")
 	assert.Regexp(t, `authorized_keys:\n +- ssh-ed25519 `, d.text())
+}
+
+func TestAnUnsetVariableDoesNotLeadToTheDefaultFolders(t *testing.T) {
+	d := newDesk(t)
+	t.Setenv(passphraseVariable, "a passphrase")
+	t.Setenv("TREE", t.TempDir())
+	d.withExample(cluster.PathGitOps + "repository.local_dir=${env:TREE}").ok("generate")
+	_, saved, _ := strings.Cut(strings.TrimSpace(d.ok("backup", "create")), " files in ")
+
+	t.Setenv("TREE", "")
+	d.refused("TREE is unset", "backup", "create")
+	d.refused("TREE is unset", "backup", "restore", saved)
+	d.refused("TREE is unset", "secrets", "keys", "rotate")
+	d.ok("export")
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -192,6 +193,12 @@ func TestReconcileDeletesOnlyExtraRules(t *testing.T) {
 	d.ok("lock", "--reason", "audit")
 	d.refused("is locked", "drift", "reconcile", "--yes")
 	d.ok("unlock")
+	d.ok("generate")
+	for name, content := range map[string]string{"sources.yaml": "machinesModule: /opt/nova", "clusters/gitops/acme/infrastructure/clusters/shop/rules.tf": ""} {
+		ownTofu := d.write(name, content)
+		d.refused("1 drift cannot be repaired here", "drift", "reconcile", "--yes")
+		require.NoError(t, os.Remove(ownTofu))
+	}
 	require.Len(t, rules(), len(clean)+1)
 	d.typed = "yes\n"
 	d.ok("drift", "reconcile")

@@ -67,7 +67,7 @@ func (s *selection) each(args []string, work func(name []string) error) (err err
 // opened is like each, for work that needs the cluster's file to parse but not to be valid.
 func (s *selection) opened(args []string, work func(loaded) error) error {
 	return s.each(args, func(name []string) error {
-		c, err := s.open(name)
+		c, err := s.placed(name)
 		if err != nil {
 			return err
 		}

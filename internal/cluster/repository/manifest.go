@@ -42,6 +42,12 @@ func (m manifest) conflict(name string, stored []byte) string {
 	return "it was changed by hand"
 }
 
+// Generated lists the files that were generated for a cluster.
+func Generated(dir string, cfg *cluster.Config) ([]string, error) {
+	m, err := checkout(dir).readManifest(cfg)
+	return slices.Sorted(maps.Keys(m)), err
+}
+
 func (c checkout) readManifest(cfg *cluster.Config) (manifest, error) {
 	data, err := c.read(manifestFile(cfg))
 	lines, current := strings.CutPrefix(string(unixLines(data)), manifestHeader)

@@ -58,6 +58,9 @@ func (c checkout) sopsConfig(cfg *cluster.Config, keys sopsfile.Keys) (config so
 		return ours
 	})
 	config.recipients = keys.Beside(listed)
+	if len(config.recipients) == 0 {
+		wanted = nil
+	}
 	for i := range wanted {
 		wanted[i].Age = strings.Join(config.recipients, ",")
 	}
@@ -79,6 +82,28 @@ func (c checkout) sopsConfig(cfg *cluster.Config, keys sopsfile.Keys) (config so
 		config.change.Action = Create
 	}
 	return config, err
+}
+
+// DropRecipients removes a cluster's rules, whose keys would otherwise open the secrets of the next cluster of its name.
+func DropRecipients(dir string, cfg *cluster.Config) error {
+	c := checkout(dir)
+	// Locking would make the folder.
+	if data, err := c.read(sopsConfigFile); data == nil {
+		return err
+	}
+	unlock, err := c.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	rules, err := c.sopsConfig(cfg, sopsfile.Keys{})
+	if err == nil {
+		rules, err = c.sopsConfig(cfg, sopsfile.Keys{Retired: rules.recipients})
+	}
+	if err != nil || rules.change == nil {
+		return err
+	}
+	return c.make(*rules.change)
 }
 
 // parseSOPSConfig returns the document, and its list of creation rules, which it adds if need be.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/windlass-dev/windlass/internal/atomicfile"
 	"github.com/windlass-dev/windlass/internal/rules/cluster"
@@ -50,6 +51,20 @@ func (c Cluster) AgeKey(config *cluster.Config) string {
 // SSHKey is the path of the private key that opens the machines.
 func (c Cluster) SSHKey(config *cluster.Config) string {
 	return Path(cmp.Or(config.Infrastructure.SSH.KeyPath, config.Secrets.SSHKey.Private, filepath.Join(c.KeyDir(), "ssh", c.Name)))
+}
+
+// placing are the fields that say where a cluster's tree, keys and state are.
+var placing = []string{
+	cluster.PathMeta + "name", cluster.PathGitOps + "repository.local_dir", cluster.PathGitOps + "repository.path", "opentofu.backend.local.path",
+	"secrets.sops.age_key_file", "secrets.sops_age_key_file", cluster.PathInfrastructure + "ssh.key_path", "secrets.ssh_key.private",
+}
+
+// CheckPlaces returns the errors, such as an unset variable, with which a command would go to the default folders instead of the cluster's.
+func CheckPlaces(findings cluster.Findings) error {
+	if err := slices.DeleteFunc(slices.Clone(findings), func(f cluster.Finding) bool { return !slices.Contains(placing, f.Path) }).Err(); err != nil {
+		return fmt.Errorf("the cluster file does not say where its files are:\n%w", err)
+	}
+	return nil
 }
 
 // Options lets a cluster file's references reach this process's environment and files.

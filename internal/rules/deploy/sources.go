@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/windlass-dev/windlass/internal/rules/cluster"
 	"github.com/windlass-dev/windlass/internal/rules/cluster/tree"
 )
 
@@ -52,6 +53,11 @@ func (s Sources) Pinned() Sources {
 // Tree returns the options for rendering with these sources.
 func (s Sources) Tree() tree.Options {
 	return tree.Options{MachinesSource: s.MachinesModule, KubernetesSource: s.KubernetesModule}
+}
+
+// TofuProgram returns the OpenTofu that a cluster is deployed with.
+func (s Sources) TofuProgram(config *cluster.Config) string {
+	return cmp.Or(s.Tofu, config.OpenTofu.Path, "tofu")
 }
 
 // FluxManifests returns where Flux's own manifests are.

@@ -20,6 +20,9 @@ const (
 	DefaultKubernetesSource = baseRepository + ".git//iac/provider/kubespray?ref=" + BaseCommit
 )
 
+// TofuFiles are the generated ones among the .tf files of the root.
+var TofuFiles = []string{"main.tf", "provider.tf", "variables.tf"}
+
 // Module is a call of an OpenTofu module.
 type Module struct {
 	Name, Source string
