@@ -66,7 +66,11 @@ func FromKong(ctx context.Context, kong *Kong, target client.Reader, options Kon
 		d.groups[acl.Consumer.to] = append(d.groups[acl.Consumer.to], acl.Group)
 	}
 	for _, plugin := range kong.Plugins {
-		if on := cmp.Or(plugin.Route.to, plugin.Service.to); !plugin.off() && !byWindlass(plugin) {
+		switch on := cmp.Or(plugin.Route.to, plugin.Service.to); {
+		case plugin.off() || byWindlass(plugin):
+		case plugin.ConsumerGroup.key != "":
+			d.change("consumer group "+plugin.ConsumerGroup.key, "the plugin %s is dropped", plugin.Name)
+		default:
 			d.plugins[on] = append(d.plugins[on], plugin)
 			d.blocked[plugin.Consumer.to] = d.blocked[plugin.Consumer.to] || plugin.Name == "request-termination"
 		}
@@ -205,6 +209,12 @@ func (d *draft) route(route *kongEntity) {
 	if len(route.Hosts) > 0 {
 		notes.change(subject, "it listens at the Zone's addresses instead of %s", strings.Join(route.Hosts, ", "))
 	}
+	if route.PreserveHost != nil && *route.PreserveHost {
+		notes.change(subject, "preserve_host is dropped, so the upstream gets its own name as the Host")
+	}
+	if service.ClientCertificate.key != "" {
+		notes.change("service "+service.label(), "its client certificate is dropped")
+	}
 	for _, path := range route.Paths {
 		path = strings.TrimSuffix(path, "/")
 		basePath := path
@@ -259,6 +269,7 @@ func (d *draft) upstreams(exposure *roverv1.APIExposure, service *kongEntity, ke
 			exposure.Upstreams = []roverv1.Upstream{{URL: service.URL}} // Checking the Rover says what is wrong, without the URL.
 			return
 		}
+		to.Path = cmp.Or(to.Path, service.Path)
 	}
 	if kept != "" {
 		to.Path = strings.TrimSuffix(to.Path, "/") + kept

@@ -32,9 +32,11 @@ type transformation struct {
 // settings returns a plugin's configuration. If that does not fit, it reports the loss and returns nil.
 func (d *draft) settings(subject string, plugin *kongEntity) *pluginSettings {
 	settings := &pluginSettings{}
-	if len(plugin.Config) > 0 && json.Unmarshal(plugin.Config, settings) != nil {
-		d.lose(subject, "the configuration of its plugin %s cannot be read", plugin.Name)
-		return nil
+	for _, config := range []json.RawMessage{plugin.SharedConfig, plugin.Config} {
+		if len(config) > 0 && json.Unmarshal(config, settings) != nil {
+			d.lose(subject, "the configuration of its plugin %s cannot be read", plugin.Name)
+			return nil
+		}
 	}
 	return settings
 }
@@ -43,7 +45,7 @@ func (d *draft) settings(subject string, plugin *kongEntity) *pluginSettings {
 func (d *draft) pluginsOn(route, consumer *kongEntity) map[string]*kongEntity {
 	running := map[string]*kongEntity{}
 	for _, plugin := range slices.Concat(d.plugins[nil], d.plugins[route.Service.to], d.plugins[route]) {
-		if plugin.Consumer.to == consumer && plugin.ConsumerGroup.key == "" {
+		if plugin.Consumer.to == consumer {
 			running[plugin.Name] = plugin
 		}
 	}

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -41,6 +43,11 @@ type kongEntity struct {
 	Enabled                                                  *bool
 	StripPath                                                *bool `json:"strip_path"`
 	Config                                                   json.RawMessage
+	PreserveHost                                             *bool   `json:"preserve_host"`
+	ClientCertificate                                        kongRef `json:"client_certificate"`
+	// ConfigName names one of a decK file's _plugin_configs, and SharedConfig is that one. Config goes on top of it.
+	ConfigName   string          `json:"_config"`
+	SharedConfig json.RawMessage `json:"-"`
 
 	Service, Route, Consumer, Upstream kongRef
 	ConsumerGroup                      kongRef `json:"consumer_group"`
@@ -66,21 +73,71 @@ func (r *kongRef) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// deckFile is one document of a dump. As in decK, its defaults and shared configurations hold for all documents.
+type deckFile struct {
+	Kong
+	Info struct {
+		Defaults struct{ Service, Route, Upstream, Target *kongEntity }
+	} `json:"_info"`
+	PluginConfigs  map[string]json.RawMessage `json:"_plugin_configs"`
+	ConsumerGroups []kongEntity               `json:"consumer_groups"`
+}
+
 // ReadKongDump reads decK files, or JSON with the Admin API's lists under their names.
 func ReadKongDump(input convert.Input) (*Kong, error) {
-	kong := &Kong{}
+	kong, defaults, configs := &Kong{}, map[string]*kongEntity{}, map[string]json.RawMessage{}
 	input.Verbatim, input.Recursive = true, true
 	for _, m := range input.Read() {
-		var part Kong
+		var part deckFile
 		if m.Err == nil && m.Object != nil {
 			m.Err = decode(m.Object, &part)
 		}
-		if m.Err != nil {
-			return nil, errors.New(printable(m.Place + ": " + m.Err.Error()))
+		given := part.Info.Defaults
+		if err := cmp.Or(m.Err, share(configs, "_plugin_configs", part.PluginConfigs), share(defaults, "_info.defaults", map[string]*kongEntity{
+			"service": given.Service, "route": given.Route, "upstream": given.Upstream, "target": given.Target,
+		})); err != nil {
+			return nil, errors.New(printable(m.Place + ": " + err.Error()))
 		}
-		kong.absorb(&part, func(*kongEntity) {})
+		kong.absorb(&part.Kong, func(*kongEntity) {})
+		for _, group := range part.ConsumerGroups {
+			kong.absorb(&Kong{Plugins: group.Plugins}, func(plugin *kongEntity) { plugin.ConsumerGroup.key = cmp.Or(group.label(), "without a name") })
+		}
+	}
+	for kind, entities := range map[string][]*kongEntity{"service": kong.Services, "route": kong.Routes, "upstream": kong.Upstreams, "target": kong.Targets} {
+		for _, e := range entities {
+			e.inherit(cmp.Or(defaults[kind], &kongEntity{}))
+		}
+	}
+	for _, plugin := range kong.Plugins {
+		if plugin.SharedConfig = configs[plugin.ConfigName]; plugin.ConfigName != "" && plugin.SharedConfig == nil {
+			return nil, fmt.Errorf("the plugin %q refers to %q in _plugin_configs, which the source lacks", plugin.Name, plugin.ConfigName)
+		}
 	}
 	return kong, kong.link()
+}
+
+// share adds what one document says for all, unless another has said something else.
+func share[T any](all map[string]T, field string, given map[string]T) error {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		switch earlier, said := all[name]; {
+		case reflect.ValueOf(given[name]).IsZero():
+		case said && !reflect.DeepEqual(earlier, given[name]):
+			return fmt.Errorf("%s.%s differs from that of an earlier document; make them the same, or import the files one by one", field, name)
+		default:
+			all[name] = given[name]
+		}
+	}
+	return nil
+}
+
+// inherit gives each field that is not set its default.
+func (e *kongEntity) inherit(defaults *kongEntity) {
+	own, fallback := reflect.ValueOf(e).Elem(), reflect.ValueOf(defaults).Elem()
+	for i := range own.NumField() {
+		if own.Field(i).IsZero() {
+			own.Field(i).Set(fallback.Field(i))
+		}
+	}
 }
 
 // absorb moves in the entities of other, and then those that are nested in them.

@@ -94,6 +94,63 @@ func TestKongFilesAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+func TestWhatADeckFileSharesCounts(t *testing.T) {
+	const shared = `
+_info:
+  defaults:
+    service: {protocol: https, port: 8443, path: /api}
+    route: {strip_path: false, preserve_host: true}
+    upstream: {algorithm: least-connections}
+    target: {weight: 10}
+_plugin_configs:
+  payers: {allow: [payers]}
+  slow: {second: 1, minute: 5}
+---
+`
+	const entities = `
+services:
+  - name: billing
+    host: pool
+    client_certificate: 0c1a
+    plugins: [{name: acl, _config: payers}, {name: rate-limiting, _config: slow, config: {minute: 9}}]
+    routes: [{name: invoices, paths: [/invoices/v1]}]
+  - {name: stock, host: stock.example.com, port: 443, routes: [{name: stock, paths: [/stock/v1], strip_path: true, preserve_host: false}]}
+  - {name: depot, url: "http://depot.example.com", routes: [{name: depot, paths: [/depot/v1], preserve_host: false}]}
+consumers: [{username: till, acls: [{group: payers}]}]
+consumer_groups: [{name: gold, consumers: [{username: till}], plugins: [{name: rate-limiting, config: {hour: 7}}]}]
+upstreams: [{name: pool, targets: [{target: "a.example.com:1"}, {target: "b.example.com:1", weight: 90}]}]
+`
+	kong, err := ReadKongDump(stdin(shared + entities))
+	require.NoError(t, err)
+	plan, err := FromKong(t.Context(), kong, nil, KongOptions{Namespace: "prod--shop--billing", Zone: "main"})
+	require.NoError(t, err)
+	require.Empty(t, plan.Losses)
+	exposure := func(rover string) *roverv1.APIExposure {
+		return planned[roverv1.Rover](t, plan, "Rover", rover).Spec.Exposures[0].API
+	}
+	billing := exposure("billing")
+	assert.Equal(t, []roverv1.Upstream{
+		{URL: "https://a.example.com:1/api/invoices/v1", Weight: 10}, {URL: "https://b.example.com:1/api/invoices/v1", Weight: 90},
+	}, billing.Upstreams)
+	assert.Equal(t, roverv1.LeastConnections, billing.Traffic.LoadBalancing.Strategy)
+	assert.Equal(t, roverv1.Limits{Second: 1, Minute: 9}, billing.Traffic.RateLimit.Consumers.Default.Limits)
+	assert.Equal(t, "https://stock.example.com/api", exposure("stock").Upstreams[0].URL)
+	assert.Equal(t, "http://depot.example.com/api/depot/v1", exposure("depot").Upstreams[0].URL)
+	assert.Len(t, planned[roverv1.Rover](t, plan, "Rover", "till").Spec.Subscriptions, 1)
+	for _, saying := range []string{"route invoices preserve_host is dropped", "service billing its client certificate", "consumer group gold the plugin rate-limiting"} {
+		assert.Contains(t, fmt.Sprint(plan.Changes), saying)
+	}
+	assert.NotContains(t, fmt.Sprint(plan.Changes), "route stock preserve_host")
+
+	for text, saying := range map[string]string{
+		entities: `refers to "payers" in _plugin_configs, which the source lacks`,
+		shared + strings.Replace(shared, "8443", "443", 1) + entities: "_info.defaults.service differs",
+	} {
+		_, err := ReadKongDump(stdin(text))
+		assert.ErrorContains(t, err, saying)
+	}
+}
+
 func TestKongIsOnlyReadPageByPage(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, http.MethodGet, r.Method)
