@@ -44,6 +44,7 @@ func TestEveryChangeToTheLogShowsAndLaterEventsDoNotHideIt(t *testing.T) {
 		"an edited detail":      {replace(0, `"7"`, `"8"`), "line 1: the signature does not match"},
 		"an edited last line":   {replace(2, "ann", "a longer name"), "line 3: the signature does not match"},
 		"an added field":        {replace(2, "}\n", `,"actor":"bob"}`+"\n"), "line 3: the signature does not match"},
+		"a later format":        {replace(2, `"version":1`, `"version":2`), "line 3: the record has format version 2, and this program reads version 1"},
 		"a deleted first line":  {func(l []string) []string { return l[1:] }, "line 1: record 2 does not follow record 0"},
 		"a deleted middle line": {func(l []string) []string { return slices.Delete(l, 1, 2) }, "line 2: record 3 does not follow record 1"},
 		"a deleted last line":   {func(l []string) []string { return l[:2] }, "ends at record 2, but 3 were written"},
@@ -82,6 +83,22 @@ func TestAKilledWriterLeavesALogThatGoesOn(t *testing.T) {
 		require.NoError(t, err, "%d bytes lost", lost)
 		assert.Equal(t, want, found)
 	}
+}
+
+func TestALostOrOldAnchorCostsNoRecord(t *testing.T) {
+	f := newFile(t, 1)
+	old := read(t, f.AnchorPath)
+	for range 3 {
+		require.NoError(t, f.Append(Event{Actor: strings.Repeat("a", maxLine/2)}))
+	}
+	require.NoError(t, os.Remove(f.AnchorPath))
+	assert.ErrorContains(t, f.Append(Event{}), "put "+f.AnchorPath+" back")
+
+	require.NoError(t, os.WriteFile(f.AnchorPath, []byte(old), 0o600))
+	require.NoError(t, f.Append(Event{}))
+	found, err := ids(f)
+	require.NoError(t, err)
+	assert.Equal(t, []uint64{1, 2, 3, 4, 5}, found)
 }
 
 func TestTheChainSpansFullLogsAndOutlivesExpiredOnes(t *testing.T) {

@@ -23,6 +23,9 @@ const (
 	signatureField = `,"signature":"`
 )
 
+// ErrSignature is the error for a line that the key did not sign as it stands.
+var ErrSignature = errors.New("the signature does not match: the line was changed, or written with another key")
+
 // Event is something that happened.
 type Event struct {
 	Time     time.Time `json:"timestamp"`
@@ -99,13 +102,13 @@ func (c Chain) Follow(head Head, lines io.Reader, visit func(Record)) (Head, err
 
 func (c Chain) open(after Head, line []byte) (record Record, err error) {
 	signed, _ := c.sign(line[:max(0, bytes.LastIndex(line, []byte(signatureField)))])
-	if !hmac.Equal(signed, line) {
-		return record, errors.New("the signature does not match: the line was changed, or written with another key")
-	}
 	switch err = json.Unmarshal(line, &record); {
+	// This comes first, as a later version may sign in another way.
+	case record.Version > formatVersion:
+		err = fmt.Errorf("the record has format version %d, and this program reads version %d; use a newer Windlass, or else the line was changed", record.Version, formatVersion)
+	case !hmac.Equal(signed, line):
+		err = ErrSignature
 	case err != nil:
-	case record.Version != formatVersion:
-		err = fmt.Errorf("the record has format version %d, and this program reads version %d", record.Version, formatVersion)
 	case record.ID != after.ID+1 || record.Previous != after.Signature:
 		err = fmt.Errorf("record %d does not follow record %d: lines were removed or moved", record.ID, after.ID)
 	}

@@ -52,9 +52,7 @@ func (f File) Append(event Event) error {
 	defer unlock()
 	a, err := f.readAnchor()
 	if errors.Is(err, fs.ErrNotExist) {
-		a = anchor{Version: formatVersion, Key: make([]byte, 32)}
-		_, _ = rand.Read(a.Key)
-		err = f.writeAnchor(a)
+		a, err = f.start()
 	}
 	if err != nil {
 		return err
@@ -84,24 +82,35 @@ func (f File) Append(event Event) error {
 	return f.tidy(a)
 }
 
-// catchUp takes in what a writer left that was killed before it moved the anchor: a whole line, or part of one.
+// start makes the anchor of a new log. Under a second key, a log that has records would never pass its check again.
+func (f File) start() (anchor, error) {
+	if info, err := os.Stat(f.Path); err == nil && info.Size() > 0 || len(f.setAside(Head{})) > 0 {
+		return anchor{}, fmt.Errorf("the log's key is missing; put %s back or, to start a new log, move the folder %s elsewhere", f.AnchorPath, filepath.Dir(f.Path))
+	}
+	a := anchor{Version: formatVersion, Key: make([]byte, 32)}
+	_, _ = rand.Read(a.Key)
+	return a, f.writeAnchor(a)
+}
+
+// catchUp takes in what came after the anchor: many lines if that is from a backup, and a line or part of one if a writer was killed.
 func (a *anchor) catchUp(log *os.File) error {
 	info, err := log.Stat()
 	if err != nil {
 		return err
 	}
 	from := min(a.Size, info.Size())
-	tail, err := io.ReadAll(io.NewSectionReader(log, from, maxLine+1))
+	tail, err := io.ReadAll(io.NewSectionReader(log, from, info.Size()-from))
 	if err != nil {
 		return err
 	}
-	torn := fmt.Appendf(nil, `{"version":%d,"id":%d,`, formatVersion, a.End.ID+1)
-	if a.Size = info.Size(); !bytes.HasSuffix(tail, []byte("\n")) && bytes.HasPrefix(tail, torn[:min(len(torn), len(tail))]) {
-		a.Size = from
-		return log.Truncate(from)
+	// Whatever does not continue the chain stays where it is, for Verify to report.
+	whole := bytes.LastIndexByte(tail, '\n') + 1
+	a.End, _ = Chain{a.Key}.Follow(a.End, bytes.NewReader(tail[:whole]), func(Record) {})
+	rest, torn := tail[whole:], fmt.Appendf(nil, `{"version":%d,"id":%d,`, formatVersion, a.End.ID+1)
+	if a.Size = info.Size(); len(rest) > 0 && bytes.HasPrefix(rest, torn[:min(len(torn), len(rest))]) {
+		a.Size -= int64(len(rest))
+		return log.Truncate(a.Size)
 	}
-	// Anything else stays where it is, for Verify to report.
-	a.End, _ = Chain{a.Key}.Follow(a.End, bytes.NewReader(tail), func(Record) {})
 	return nil
 }
 

@@ -121,6 +121,10 @@ func (l *Log) take(name string, lines []byte, visit func(audit.Record)) error {
 	}
 	var records []audit.Record
 	head, err := l.chain.Follow(l.head, bytes.NewReader(lines), func(r audit.Record) { records = append(records, r) })
+	if errors.Is(err, audit.ErrSignature) && head.ID == 0 {
+		return fmt.Errorf("%w. That is the first record, so put back the key that the log began with, and restart any worker that has another. "+
+			"If the key is lost, keep these files, and give the workers a new folder or prefix", err)
+	}
 	if err != nil {
 		return err
 	}

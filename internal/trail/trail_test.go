@@ -190,6 +190,18 @@ func TestDamageShows(t *testing.T) {
 	}
 }
 
+func TestUnderAnotherKeyTheLogWaitsForTheFirst(t *testing.T) {
+	l := newLocation(t)
+	a, route := newGrant()
+	record := recording(t, l)
+	record(newCluster("one", a, route))
+
+	changed := Location{Log: l.Log, KeyFile: filepath.Join(t.TempDir(), "key")}
+	require.NoError(t, os.WriteFile(changed.KeyFile, []byte(strings.ToUpper(key)), 0o600))
+	assert.ErrorContains(t, direct(open(t, changed), newCluster("one")).Record(t.Context()), "put back the key that the log began with")
+	assert.Equal(t, []string{"grant ended deleted"}, record(newCluster("one")))
+}
+
 func TestLocations(t *testing.T) {
 	l := newLocation(t)
 	require.NoError(t, os.WriteFile(l.KeyFile, []byte("\ufeff"+key+"\r\n"), 0o600))
