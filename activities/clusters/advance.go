@@ -14,6 +14,7 @@ import (
 	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
 	"github.com/windlass-dev/windlass/internal/rules/approval"
 	"github.com/windlass-dev/windlass/internal/rules/deploy"
+	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/store"
 )
@@ -61,8 +62,7 @@ func (h *Home) stateLock(view *store.View, ref object.Ref) *coordinationv1.Lease
 	return store.Get[coordinationv1.Lease](view, h.Namespace, "lock-"+stateName(ref))
 }
 
-// stateName is the one that OpenTofu's backend derives from its suffix.
-func stateName(ref object.Ref) string { return "tfstate-default-" + ref.Digest() }
+func stateName(ref object.Ref) string { return names.TofuState(ref.Digest()) }
 
 // abandon leaves the ledger for a successor, with the Cluster's last word on who must approve. A damaged one stays as it is.
 func (h *Home) abandon(view *store.View, subject *clusterv1.Cluster) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -89,14 +88,13 @@ func (r *restorer) backUp(command *cobra.Command, args []string) error {
 	if len(objects) == 0 {
 		return errors.New("the cluster has no resource of Windlass's; no backup was written")
 	}
-	// One JSON List, so that a file that was cut short does not parse.
-	var content bytes.Buffer
-	if err := new(format("json")).writeAll(&content, objects); err != nil {
+	content, err := restore.Encode(objects)
+	if err != nil {
 		return err
 	}
 	if args[0] == "-" {
-		_, err = content.WriteTo(command.OutOrStdout())
-	} else if err = atomicfile.Write(args[0], content.Bytes(), 0o600); err == nil {
+		_, err = command.OutOrStdout().Write(content)
+	} else if err = atomicfile.Write(args[0], content, 0o600); err == nil {
 		err = os.Chmod(args[0], 0o600) // An equal file is left as it was.
 	}
 	if err == nil {

@@ -142,7 +142,7 @@ func mutate[P object.Object](ctx context.Context, k checks[P], r review[P]) admi
 	original := r.object.DeepCopyObject()
 	findings, err := place(ctx, r.cluster, r.object, k.home)
 	if err == nil && r.creates() {
-		err = disown(ctx, r.cluster, r.object)
+		err = stampRestored(ctx, r.cluster, r.object)
 	}
 	_, hasConditions := object.Object(r.object).(object.Reconciled)
 	if (hasConditions && !k.leavesNothing || k.protected) && !object.Deleting(r.object) && !slices.Contains(r.object.GetFinalizers(), common.Finalizer) {

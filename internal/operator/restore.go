@@ -8,11 +8,15 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	adminv1 "github.com/windlass-dev/windlass/api/admin/v1"
+	"github.com/windlass-dev/windlass/api/common"
 	"github.com/windlass-dev/windlass/internal/restore"
 	"github.com/windlass-dev/windlass/internal/rules/approval"
+	"github.com/windlass-dev/windlass/internal/rules/code"
+	"github.com/windlass-dev/windlass/internal/rules/deploy"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/scheme"
 )
@@ -58,17 +62,23 @@ func (r review[P]) may(ctx context.Context, right authorizationv1.ResourceAttrib
 	return question.Status.Allowed, err
 }
 
-// disown takes the owner references off what is created in restore mode. They name the UIDs of another cluster, so
-// the garbage collector would delete the object at once.
-func disown(ctx context.Context, c cluster, o object.Object) error {
-	if len(o.GetOwnerReferences()) == 0 {
+// stampRestored takes the owner references off what is created in restore mode. They name the UIDs of another cluster,
+// so the garbage collector would delete the object at once. It also pauses the kinds that would take machines and
+// volumes back to the backup without a line in the difference.
+func stampRestored(ctx context.Context, c cluster, o object.Object) error {
+	kind := scheme.Kind(o)
+	pause := (kind == deploy.Kind || kind == code.Kind) && !object.Paused(o)
+	if len(o.GetOwnerReferences()) == 0 && !pause {
 		return nil
 	}
-	open, err := restore.Open(ctx, c.live)
-	if open {
-		o.SetOwnerReferences(nil)
+	if open, err := restore.Open(ctx, c.live); !open {
+		return err
 	}
-	return err
+	o.SetOwnerReferences(nil)
+	if pause {
+		o.SetAnnotations(labels.Merge(o.GetAnnotations(), labels.Set{common.PausedAnnotation: "restored from a backup; check that nothing is newer"}))
+	}
+	return nil
 }
 
 // admitRestoring sees each RestoreMode, and each record that somebody other than Windlass creates.

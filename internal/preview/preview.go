@@ -25,6 +25,9 @@ import (
 	"github.com/windlass-dev/windlass/internal/rules/outside"
 )
 
+// Uncovered tells the reader of a preview what it leaves out.
+const Uncovered = "Writes for Clusters, CodeInstances and ConfigBundles are not compared."
+
 // Writes plans every object in memory, and compares the outcome with Kong, Keycloak and the records of
 // published charts. It writes nothing, and needs the worker's rights. Without environments it covers all.
 // Writes that wait behind a pause are among them.

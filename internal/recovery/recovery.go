@@ -76,7 +76,7 @@ func (e Examiner) Answer(ctx context.Context, mode *adminv1.RestoreMode) (status
 		steps[i].Subject, steps[i].Reason = object.Shorten(step.Subject, maxText), object.Shorten(step.Reason, maxText)
 	}
 	status.Digest, status.Difference, status.Unlisted = names.Digest(lines...), steps[:min(len(steps), maxSteps)], max(0, len(steps)-maxSteps)
-	status.Notes = append(status.Notes, "Clusters, CodeInstances and ConfigBundles are not compared. Pause those that should wait.")
+	status.Notes = append(status.Notes, preview.Uncovered, "A Cluster or CodeInstance that was created in restore mode stays paused until: windlass unpause KIND NAME")
 	if mode.Spec.Accept != status.Digest {
 		return status, false, nil
 	}
@@ -115,7 +115,7 @@ func (e Examiner) consultLog(ctx context.Context, late *catchUp) error {
 		err = trail.ErrEmpty
 	}
 	if err != nil {
-		return fmt.Errorf("%w; if the log is lost too, add --without-audit-log", err)
+		return fmt.Errorf("%w; if the log or its key is lost too, add --without-audit-log", err)
 	}
 	if late.stage, err = e.rehearse(ctx); err != nil {
 		return err

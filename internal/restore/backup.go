@@ -9,28 +9,40 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/windlass-dev/windlass/api/common"
+	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/scheme"
 	"github.com/windlass-dev/windlass/internal/textfile"
 )
 
-const pageSize = 500
+const (
+	pageSize = 500
+	// versionField stands beside the items of a backup's List. What kubectl prints has none.
+	versionField  = "backupVersion"
+	formatVersion = 1
+)
 
-var namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
+var (
+	namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
+	secretKind    = corev1.SchemeGroupVersion.WithKind("Secret")
+)
 
 // transient are the kinds of Windlass's that no backup holds. A Notification without its status would be sent again.
 var transient = []string{"Notification", "PlanReview", "RestoreMode"}
 
-// Export returns Windlass's resources, their namespaces, and the Secrets and ConfigMaps in those.
+// Export returns Windlass's resources, their namespaces, the Secrets and ConfigMaps in those, and the state of Clusters.
 func Export(ctx context.Context, cluster client.Reader) ([]unstructured.Unstructured, error) {
 	var resources []unstructured.Unstructured
 	used := map[string]bool{}
@@ -39,7 +51,7 @@ func Export(ctx context.Context, cluster client.Reader) ([]unstructured.Unstruct
 		if !isList || !strings.HasSuffix(kind.Group, ".windlass.dev") || slices.Contains(transient, name) {
 			continue
 		}
-		found, err := list(ctx, cluster, kind.GroupVersion().WithKind(name), "")
+		found, err := list(ctx, cluster, kind.GroupVersion().WithKind(name))
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +60,7 @@ func Export(ctx context.Context, cluster client.Reader) ([]unstructured.Unstruct
 		}
 		resources = append(resources, found...)
 	}
-	namespaces, err := list(ctx, cluster, namespaceKind, "")
+	namespaces, err := list(ctx, cluster, namespaceKind)
 	if err != nil {
 		return nil, err
 	}
@@ -57,22 +69,51 @@ func Export(ctx context.Context, cluster client.Reader) ([]unstructured.Unstruct
 		return !made && !used[n.GetName()]
 	})
 	for _, namespace := range namespaces {
+		used[namespace.GetName()] = true
 		for _, kind := range []string{"Secret", "ConfigMap"} {
-			found, err := list(ctx, cluster, corev1.SchemeGroupVersion.WithKind(kind), namespace.GetName())
+			found, err := list(ctx, cluster, corev1.SchemeGroupVersion.WithKind(kind), client.InNamespace(namespace.GetName()))
 			if err != nil {
 				return nil, err
 			}
 			resources = append(resources, found...)
 		}
 	}
-	return portable(append(namespaces, resources...)), nil
+	states, err := clusterStates(ctx, cluster, used)
+	return portable(slices.Concat(namespaces, resources, states)), err
 }
 
-func list(ctx context.Context, cluster client.Reader, kind schema.GroupVersionKind, namespace string) (all []unstructured.Unstructured, _ error) {
+// clusterStates returns the Secrets that a worker keeps for Clusters in a namespace of its own. Without them a
+// restored Cluster would make its machines a second time.
+func clusterStates(ctx context.Context, cluster client.Reader, exported map[string]bool) (states []unstructured.Unstructured, _ error) {
+	marked, err := list(ctx, cluster, secretKind, client.HasLabels{common.OwnerLabel})
+	if err != nil {
+		return nil, err
+	}
+	for _, ledger := range marked {
+		owner, _ := object.OwnerOf(&ledger)
+		if owner.Kind != "Cluster" || exported[ledger.GetNamespace()] || !strings.HasSuffix(ledger.GetName(), owner.Digest()) {
+			continue
+		}
+		// OpenTofu writes this one, and gives it no mark.
+		var state unstructured.Unstructured
+		state.SetGroupVersionKind(secretKind)
+		switch err := cluster.Get(ctx, client.ObjectKey{Namespace: ledger.GetNamespace(), Name: names.TofuState(owner.Digest())}, &state); {
+		case apierrors.IsNotFound(err):
+			states = append(states, ledger)
+		case err != nil:
+			return nil, fmt.Errorf("reading the state of %s: %w", owner, err)
+		default:
+			states = append(states, ledger, state)
+		}
+	}
+	return states, nil
+}
+
+func list(ctx context.Context, cluster client.Reader, kind schema.GroupVersionKind, options ...client.ListOption) (all []unstructured.Unstructured, _ error) {
 	for next := ""; ; {
 		var page unstructured.UnstructuredList
 		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if err := cluster.List(ctx, &page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
+		if err := cluster.List(ctx, &page, append(options, client.Limit(pageSize), client.Continue(next))...); err != nil {
 			return nil, fmt.Errorf("listing %s objects: %w", kind.Kind, err)
 		}
 		if all, next = append(all, page.Items...), page.GetContinue(); next == "" {
@@ -102,6 +143,13 @@ func portable(objects []unstructured.Unstructured) []unstructured.Unstructured {
 	return objects
 }
 
+// Encode returns a backup's file. It is one JSON List, so that a file that was cut short does not parse.
+func Encode(objects []unstructured.Unstructured) ([]byte, error) {
+	backup := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": "v1", "kind": "List", versionField: formatVersion}, Items: objects}
+	data, err := json.MarshalIndent(backup, "", "    ")
+	return append(data, '\n'), err
+}
+
 // Parse reads a backup, or what kubectl printed: JSON or YAML, as single objects or as Lists.
 func Parse(data []byte) (objects []unstructured.Unstructured, _ error) {
 	data, err := textfile.Plain(data)
@@ -121,6 +169,11 @@ func Parse(data []byte) (objects []unstructured.Unstructured, _ error) {
 		}
 		if len(document) == 0 || string(document) == "null" {
 			continue
+		}
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(document, &fields) // What is no object is refused below.
+		if version, has := fields[versionField]; has && string(version) != strconv.Itoa(formatVersion) {
+			return nil, fmt.Errorf("the backup has format version %.20s, and this program reads version %d; use the Windlass that wrote it, or a newer one", version, formatVersion)
 		}
 		// The decoder's error would quote the document, and so its secrets.
 		decoded, _, err := unstructured.UnstructuredJSONScheme.Decode(document, nil, nil)

@@ -16,6 +16,8 @@ type Report struct {
 	Writes    []outside.Write `json:"writes"`
 	// Unchecked says what could not be read, and why.
 	Unchecked []string `json:"unchecked,omitempty"`
+	// Notes say what no check covers.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Verdict returns why the upgrade should not go ahead, or nil. refused are the sorts of write that count against it.
@@ -56,6 +58,9 @@ func (r Report) String() string {
 	}
 	for _, cause := range r.Unchecked {
 		item(cause)
+	}
+	for _, note := range r.Notes {
+		text.WriteString(note + "\n")
 	}
 	return text.String()
 }

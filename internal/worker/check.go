@@ -88,7 +88,7 @@ func (c *check) report(ctx context.Context, cluster ctrlclient.Reader, temporal 
 	}
 	replay, replayErr := upgrade.ReplayOpen(ctx, temporal, RegisterWorkflows, c.concerns)
 	writes, previewErr := preview.Writes(ctx, cluster, outboundClient(), installation, c.environments...)
-	report := upgrade.Report{Workflows: replay, Writes: append([]outside.Write{}, writes...)}
+	report := upgrade.Report{Workflows: replay, Writes: append([]outside.Write{}, writes...), Notes: []string{preview.Uncovered}}
 	if err := errors.Join(replayErr, previewErr); err != nil {
 		report.Unchecked = strings.Split(err.Error(), "\n")
 	}

@@ -135,7 +135,7 @@ func theUpgradeCheckPasses(w *world) {
 	})
 	output := w.runbook("upgrade.md").run("Check")
 	assert.Regexp(w, `Open workflows that replay: [1-9]\d* of`, output)
-	assert.Contains(w, output, "Writes that this version would make: 0\n")
+	assert.Contains(w, output, "Writes that this version would make: 0\nWrites for Clusters, CodeInstances and ConfigBundles are not compared.\n")
 
 	hook := append(hookArgs(w.T), "--environment="+w.name, "--kubeconfig="+filepath.Join(stack.Dir, "pki", "worker.kubeconfig"))
 	w.succeeds("windlass-worker", hook...)

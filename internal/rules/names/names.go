@@ -51,6 +51,9 @@ func Digest(parts ...string) string {
 	return hex.EncodeToString(sum[:16])
 }
 
+// TofuState returns the name of the Secret in which OpenTofu's Kubernetes backend keeps the state with a suffix.
+func TofuState(suffix string) string { return "tfstate-default-" + suffix }
+
 var (
 	plainPath    = regexp.MustCompile(`^(/[a-z0-9]+)+$`)
 	nonAlphanums = regexp.MustCompile(`[^a-z0-9]+`)
