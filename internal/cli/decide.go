@@ -57,7 +57,10 @@ func decisionCommand(to *cluster, action approvalv1.Action, short string) *cobra
 		},
 	}
 	command.Flags().StringVarP(&spec.Comment, "comment", "m", "", "why")
-	command.Flags().Int64Var(&spec.Revision, "revision", 0, "revision of the terms that you are deciding on")
+	// A suspension covers every revision.
+	if action == approvalv1.ActionAllow || action == approvalv1.ActionDeny {
+		command.Flags().Int64Var(&spec.Revision, "revision", 0, "revision of the terms that you are deciding on")
+	}
 	command.Flags().DurationVar(&timeout, "timeout", 30*time.Second, "time to wait for the Decision to take effect")
 	output.bind(command)
 	return command

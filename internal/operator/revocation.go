@@ -52,7 +52,7 @@ func validateRevocation(ctx context.Context, r review[*roverv1.Revocation]) (f o
 		Verb: "update", Group: roverv1.GroupVersion.Group, Resource: "rovers", Namespace: rover.Namespace, Name: rover.Name,
 	})
 	if !allowed {
-		f.Refuse(path, "only team %s and administrators may revoke %s; to end its access to your own API, run: windlass suspend", names.Team(rover.Namespace), rover.Name)
+		f.Refuse(path, "only team %s and administrators may revoke %s; to end its access to your own API, suspend its Approval, which you find with: windlass approvals --all", names.Team(rover.Namespace), rover.Name)
 		return f, err
 	}
 	// A team cannot take a Revocation back, so it must not be able to pile them up.

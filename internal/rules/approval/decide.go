@@ -59,9 +59,6 @@ func Decide(a *approvalv1.Approval, decision *approvalv1.Decision) error {
 
 func apply(a *approvalv1.Approval, decision *approvalv1.Decision) error {
 	spec, action := &a.Spec, decision.Spec.Action
-	if err := checkTerms(a, decision.Spec); err != nil {
-		return err
-	}
 	onRequest, revision := concernsRequest(spec, decision.Spec), spec.Requested.Number
 	if renewsOlderTerms(spec, decision.Spec) {
 		revision = spec.InForce.Number
@@ -81,6 +78,10 @@ func apply(a *approvalv1.Approval, decision *approvalv1.Decision) error {
 		if err := checkEyes(spec, decision.Spec, revision, to); err != nil {
 			return err
 		}
+	}
+	// This comes last, as its refusal offers a command that nothing else may stand in the way of.
+	if err := checkTerms(a, decision.Spec); err != nil {
+		return err
 	}
 
 	if onRequest {
@@ -174,8 +175,8 @@ func checkTerms(a *approvalv1.Approval, decision approvalv1.DecisionSpec) error 
 	case decision.Revision > current:
 		return fmt.Errorf("there is no revision %d; the latest is %d", decision.Revision, current)
 	case decision.Revision != current && (current > 1 || decision.Revision != 0) && !renewsOlderTerms(&a.Spec, decision):
-		return fmt.Errorf("the terms have changed, and revision %d asks for %s; to allow that, name revision %d",
-			current, DescribeTerms(a.Spec.Requested.Terms), current)
+		return fmt.Errorf("the terms have changed, and revision %d asks for %s; to allow that, name revision %d with: %s",
+			current, DescribeTerms(a.Spec.Requested.Terms), current, Command(a, allow))
 	case decision.TermsDigest != "" && decision.TermsDigest != TermsDigest(a):
 		return errors.New("the terms changed after the Decision was made")
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +73,50 @@ func TestNoStoryGivesAccessThatEnoughPeopleDidNotAllow(t *testing.T) {
 		}
 		assert.Greater(t, withAccess, 500, "too few stories reach a grant to prove anything")
 	}
+}
+
+var hint = regexp.MustCompile(`windlass (\w+) (\S+) -n dev--a--c(?: --revision (\d+))?$`)
+
+// typed makes on a copy the Decision of the command that a text ends in.
+func typed(t *testing.T, s *story, text, by string) error {
+	words := hint.FindStringSubmatch(text)
+	require.NotNil(t, words, "%q ends in no command", text)
+	spec := approvalv1.DecisionSpec{By: by, At: metav1.NowMicro()}
+	_, _ = fmt.Sscan(words[3], &spec.Revision)
+	for action, verb := range Verbs {
+		if verb == words[1] {
+			spec.Action = action
+		}
+	}
+	return Decide(s.approvals[words[2]].DeepCopy(), &approvalv1.Decision{Spec: spec})
+}
+
+func TestEveryCommandThatIsOfferedWorksAsTyped(t *testing.T) {
+	refusals := 0
+	for seed := range uint64(100) {
+		random, s := rand.New(rand.NewPCG(seed, 2)), newStory()
+		s.strategy = pick(random, approvalv1.StrategyAuto, approvalv1.StrategySimple, approvalv1.StrategyFourEyes)
+		w, told := witness{map[[2]string][]string{}, map[string]bool{}, map[string]bool{}}, []string{string(s.strategy)}
+		for range 30 {
+			told = append(told, w.watchMove(t, random, s))
+			a := s.approvals[s.current]
+			if a == nil {
+				continue
+			}
+			offers := slices.Concat(Summarize(a).Commands, news{}.onGrant(a).Commands)
+			if verdict := s.all().Judge(a); !verdict.OK() && !a.Spec.Withdrawn {
+				offers = append(offers, verdict.Message)
+			}
+			for _, offer := range offers {
+				require.NoError(t, typed(t, s, offer, "cleo"), "%s after %q", offer, told)
+			}
+			if err := typed(t, s, "windlass approve "+a.Name+" -n dev--a--c", "ann"); err != nil && strings.Contains(err.Error(), "the terms have changed") {
+				refusals++
+				require.NoError(t, typed(t, s, err.Error(), "ann"), "after %q", told)
+			}
+		}
+	}
+	assert.Greater(t, refusals, 100, "too few stories change their terms to prove anything")
 }
 
 // watchMove plays one random move, and returns it.

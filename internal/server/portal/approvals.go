@@ -184,7 +184,7 @@ func (v *visit) decide() error {
 	return nil
 }
 
-// explainRefusal passes on what admission has against a Decision.
+// explainRefusal passes on what admission has against a Decision. That may end in a command, so no full stop follows.
 func explainRefusal(err error) error {
 	refused, isStatus := errors.AsType[*apierrors.StatusError](err)
 	if !isStatus || !apierrors.IsInvalid(err) && !apierrors.IsForbidden(err) {
@@ -194,7 +194,7 @@ func explainRefusal(err error) error {
 	if details := refused.ErrStatus.Details; details != nil && len(details.Causes) > 0 {
 		reason = details.Causes[0].Field + ": " + strings.TrimPrefix(details.Causes[0].Message, "Invalid value: ")
 	}
-	return refusal(http.StatusConflict, "Nothing was decided: %s.", strings.TrimPrefix(reason, "spec.action: "))
+	return refusal(http.StatusConflict, "Nothing was decided: %s", strings.TrimPrefix(reason, "spec.action: "))
 }
 
 // outcome is what became of the Decision that the person has just made.
@@ -216,7 +216,7 @@ func (v *visit) outcome() *outcome {
 	}
 	for _, refused := range subject.Spec.Refused {
 		if refused.Name == name {
-			return &outcome{"bad", "Another change came before your decision: " + refused.Reason + "."}
+			return &outcome{"bad", "Another change came before your decision: " + refused.Reason}
 		}
 	}
 	if !approval.HasSeen(subject, name) {
