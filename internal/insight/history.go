@@ -141,7 +141,7 @@ func (c *chronicle) fromConditions(o object.Object) {
 			reported = write.Time.Time
 		}
 	}
-	state := stateOf(common.Reason(ready.Reason))
+	state := StateOf(common.Reason(ready.Reason))
 	if reported.After(turned) {
 		c.add(turned, Outcome, "", "%s", map[bool]string{true: "became Ready", false: "was not Ready from here on"}[state == Ready])
 	}

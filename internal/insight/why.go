@@ -148,7 +148,7 @@ func (n *Node) stand(o object.Object) (reported bool) {
 	if withConditions, ok := o.(object.Reconciled); ok {
 		ready := meta.FindStatusCondition(withConditions.CommonStatus().Conditions, common.Ready)
 		if reported = ready != nil && ready.ObservedGeneration == o.GetGeneration(); reported {
-			n.State, n.Message, n.Since = stateOf(common.Reason(ready.Reason)), ready.Message, ready.LastTransitionTime.UTC()
+			n.State, n.Message, n.Since = StateOf(common.Reason(ready.Reason)), ready.Message, ready.LastTransitionTime.UTC()
 		} else {
 			n.State, n.Message = Working, "Windlass has not reported on the latest change"
 		}
@@ -163,7 +163,8 @@ func (n *Node) stand(o object.Object) (reported bool) {
 	return reported
 }
 
-func stateOf(reason common.Reason) State {
+// StateOf returns the State that a condition's reason stands for.
+func StateOf(reason common.Reason) State {
 	return cmp.Or(map[common.Reason]State{
 		common.ReasonProvisioned: Ready, common.ReasonProvisioning: Working, common.ReasonSubResourceNotReady: Waiting,
 		common.ReasonApprovalPending: Waiting, common.ReasonAccessDenied: Denied, common.ReasonValidationFailed: Invalid, common.ReasonError: Failing,

@@ -97,7 +97,7 @@ func (s *survey) rover(n *Node, rover *roverv1.Rover) {
 		if e.verdict.OK() || n.only != "" && n.only != e.title {
 			continue
 		}
-		part := n.part(e.title, stateOf(e.verdict.Reason), e.verdict.Message)
+		part := n.part(e.title, StateOf(e.verdict.Reason), e.verdict.Message)
 		if !part.quotesPartner() && !s.findRule(part) {
 			e.explain(part)
 			s.findSecret(part)

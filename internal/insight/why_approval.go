@@ -64,7 +64,7 @@ func (s *survey) approval(n *Node, a *approvalv1.Approval) {
 		siblings, _ := list[approvalv1.Approval](s, a.Namespace, client.MatchingLabels{approval.CaseLabel: a.Labels[approval.CaseLabel]})
 		verdict = approval.Case(siblings).Judge(a)
 	}
-	n.State, n.Message, n.Since = stateOf(verdict.Reason), verdict.Message, a.CreationTimestamp.UTC()
+	n.State, n.Message, n.Since = StateOf(verdict.Reason), verdict.Message, a.CreationTimestamp.UTC()
 	summary := approval.Summarize(a)
 	n.detail("%s.", summary.Request())
 	if last := summary.LastDecision; last != nil {

@@ -238,7 +238,7 @@ func TestAnotherInstallationCannotSuggestACommand(t *testing.T) {
 		rover := saying(&roverv1.Rover{ObjectMeta: at(web, "shop")}, object.Because(reason, "/a/v1: %s", answer))
 		rover.Status.APISubscriptions = []roverv1.EntryStatus{{BasePath: "/a/v1", Reason: reason, Message: answer}}
 		e, way, text := why(t, inspecting(rover), rover)
-		assert.Equal(t, "Rover shop > subscription to /a/v1: "+string(stateOf(reason)), way)
+		assert.Equal(t, "Rover shop > subscription to /a/v1: "+string(StateOf(reason)), way)
 		assert.Contains(t, text, answer)
 		for _, fix := range e.Fixes {
 			assert.Equal(t, edit(refOf(rover)), fix.Command, said)

@@ -24,3 +24,12 @@ func TestNoRoverRefersToTheTeamsToken(t *testing.T) {
 		assert.ErrorContains(t, refusals, name+": Invalid value: the Secret team-token")
 	}
 }
+
+func TestAPublishersSecretAndAddressesHaveAnEffect(t *testing.T) {
+	rover := &roverv1.Rover{ObjectMeta: metav1.ObjectMeta{Name: "app"}, Spec: roverv1.RoverSpec{
+		ClientSecret: "secret/own/key", IPRestrictions: &roverv1.IPRestrictions{Allow: []string{"192.0.2.0/24"}},
+	}}
+	assert.Len(t, ValidateRover(rover, nil, nil).Warnings, 2)
+	rover.Spec.Exposures = []roverv1.Exposure{{Event: &roverv1.EventExposure{EventType: "shop.placed.v1"}}}
+	assert.Empty(t, ValidateRover(rover, nil, nil).Warnings)
+}

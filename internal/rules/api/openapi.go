@@ -61,7 +61,7 @@ type flow struct {
 type scalar string
 
 func (s *scalar) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
+	if data[0] == '"' || string(data) == "null" {
 		return json.Unmarshal(data, (*string)(s))
 	}
 	*s = scalar(data)

@@ -170,8 +170,8 @@ func checkIPRestrictions(f *object.Findings, spec roverv1.RoverSpec) {
 	}
 	check(path.Child("allow"), spec.IPRestrictions.Allow)
 	check(path.Child("deny"), spec.IPRestrictions.Deny)
-	if len(spec.Subscriptions) == 0 {
-		f.Warn(path, "they limit where this application may call from, and have no effect until it subscribes to something")
+	if !credentials.NeedsClient(spec) {
+		f.Warn(path, "they limit where this application may call from, and have no effect until it subscribes to something or exposes an event")
 	}
 }
 

@@ -124,6 +124,12 @@ func TestDocumentsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestNullInJSONIsNoText(t *testing.T) {
+	claim, err := describe("dev--shop--orders", `{"openapi":null,"swagger":"2.0","info":{"version":"1.0","x-api-category":null},"basePath":"/a/v1"}`)
+	require.NoError(t, err)
+	assert.Equal(t, "other", claim.Spec.Category)
+}
+
 func TestRivals(t *testing.T) {
 	claim := func(team, path string, active bool) *apiv1.Api {
 		described, err := describe("dev--shop--"+team, "openapi: 3.0.0\ninfo: {version: '1'}\nservers: [{url: "+path+"}]")

@@ -1,6 +1,7 @@
 package credentials
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -45,6 +46,11 @@ func ValidateSecret(f *object.Findings, path *field.Path, value common.SecretVal
 	}
 }
 
+// NeedsClient reports whether an application calls a gateway, as a subscriber or to publish events.
+func NeedsClient(spec roverv1.RoverSpec) bool {
+	return len(spec.Subscriptions) > 0 || slices.ContainsFunc(spec.Exposures, func(entry roverv1.Exposure) bool { return entry.Event != nil })
+}
+
 // ValidateRover checks what a Rover says of its secret.
 func ValidateRover(f *object.Findings, rover *roverv1.Rover) {
 	spec, path := rover.Spec, field.NewPath("spec", "clientSecret")
@@ -57,8 +63,8 @@ func ValidateRover(f *object.Findings, rover *roverv1.Rover) {
 	if name, _, _ := object.SecretReference(spec.ClientSecret); name == names.Credentials(rover.Name) {
 		f.Refuse(path, "Windlass writes the Secret %s itself; refer to one of your own, or remove the field", name)
 	}
-	if spec.ClientSecret != "" && len(spec.Subscriptions) == 0 {
-		f.Warn(path, "it has no effect until the Rover subscribes to something")
+	if spec.ClientSecret != "" && !NeedsClient(spec) {
+		f.Warn(path, "it has no effect until the Rover subscribes to something or exposes an event")
 	}
 	if spec.SecretRotation.Now && spec.SecretRotation.Revision == 0 {
 		f.Refuse(field.NewPath("spec", "secretRotation", "now"), "it goes with a revision; give one")

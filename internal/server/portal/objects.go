@@ -1,7 +1,6 @@
 package portal
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	deliveryv1 "github.com/windlass-dev/windlass/api/delivery/v1"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/insight"
+	"github.com/windlass-dev/windlass/internal/rules/delivery"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/scheme"
@@ -32,24 +32,17 @@ type standing struct {
 	Since   time.Time
 }
 
-func stateOf(reason common.Reason) insight.State {
-	return cmp.Or(states[reason], insight.Working)
-}
-
-var states = map[common.Reason]insight.State{
-	common.ReasonProvisioned: insight.Ready, common.ReasonApprovalPending: insight.Waiting, common.ReasonPreconditionNotMet: insight.Blocked,
-	common.ReasonAccessDenied: insight.Denied, common.ReasonValidationFailed: insight.Invalid, common.ReasonError: insight.Failing,
-	common.ReasonPaused: insight.Paused, common.ReasonSubResourceNotReady: insight.Waiting,
-}
-
 func standingOf(o object.Reconciled) standing {
 	s := standing{Ref: object.RefTo(scheme.Kind(o), o), State: insight.Working}
 	if ready := meta.FindStatusCondition(o.CommonStatus().Conditions, common.Ready); ready != nil && ready.ObservedGeneration == o.GetGeneration() {
-		s.State, s.Message, s.Since = stateOf(common.Reason(ready.Reason)), ready.Message, ready.LastTransitionTime.Time
+		s.State, s.Message, s.Since = insight.StateOf(common.Reason(ready.Reason)), ready.Message, ready.LastTransitionTime.Time
 	}
 	// A Target is Ready once its charts are published, whatever its cluster makes of them.
 	if target, isTarget := o.(*deliveryv1.Target); isTarget && s.State == insight.Ready {
-		if i := slices.IndexFunc(target.Status.Releases, func(r deliveryv1.TargetRelease) bool { return r.Health == deliveryv1.Failed }); i >= 0 {
+		if delivery.Unreachable(target) {
+			silence := meta.FindStatusCondition(target.Status.Conditions, deliveryv1.Deployed)
+			s.State, s.Message, s.Since = insight.Failing, silence.Message, silence.LastTransitionTime.Time
+		} else if i := slices.IndexFunc(target.Status.Releases, func(r deliveryv1.TargetRelease) bool { return r.Health == deliveryv1.Failed }); i >= 0 {
 			failed := target.Status.Releases[i]
 			s.State, s.Since = insight.Failing, time.Time{}
 			s.Message = strings.TrimSuffix(fmt.Sprintf("%s %s has failed on its cluster: %s", failed.UniqueName, failed.Version, failed.Message), ": ")
@@ -126,12 +119,12 @@ func entriesOf(rover *roverv1.Rover) (entries []entry) {
 	environment := names.Environment(rover.Namespace)
 	apis := func(role string, statuses []roverv1.EntryStatus) {
 		for _, s := range statuses {
-			entries = append(entries, entry{role, s.BasePath, refTo("Api", environment, names.API(s.BasePath)), stateOf(s.Reason), s.Message, s.URL})
+			entries = append(entries, entry{role, s.BasePath, refTo("Api", environment, names.API(s.BasePath)), insight.StateOf(s.Reason), s.Message, s.URL})
 		}
 	}
 	events := func(role string, statuses []roverv1.EventStatus) {
 		for _, s := range statuses {
-			entries = append(entries, entry{role, s.EventType, refTo("EventType", environment, names.Event(s.EventType)), stateOf(s.Reason), s.Message, s.URL})
+			entries = append(entries, entry{role, s.EventType, refTo("EventType", environment, names.Event(s.EventType)), insight.StateOf(s.Reason), s.Message, s.URL})
 		}
 	}
 	apis("Exposes", rover.Status.APIExposures)

@@ -25,6 +25,7 @@ import (
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/insight"
 	"github.com/windlass-dev/windlass/internal/rules/approval"
+	"github.com/windlass-dev/windlass/internal/rules/delivery"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
 	"github.com/windlass-dev/windlass/internal/scheme"
@@ -207,6 +208,15 @@ func TestWhatWaitsForAnotherObjectIsListedAsWaiting(t *testing.T) {
 	rover := &roverv1.Rover{ObjectMeta: at(orders, "shop")}
 	object.Because(common.ReasonSubResourceNotReady, "waiting for a route").Apply(rover)
 	assert.Equal(t, insight.Waiting, standingOf(rover).State)
+}
+
+func TestATargetWhoseClusterIsSilentIsListedAsFailing(t *testing.T) {
+	target := &deliveryv1.Target{ObjectMeta: at(orders, "edge")}
+	target.Spec.Feedback = &deliveryv1.Feedback{KubeconfigSecretRef: &deliveryv1.LocalRef{Name: "edge"}}
+	silence := &deliveryv1.DeploymentReport{Spec: deliveryv1.DeploymentReportSpec{Problem: "no answer"}}
+	delivery.Describe(target, delivery.TargetPlan{Verdict: object.Provisioned("published")}, nil, silence)
+	assert.Equal(t, insight.Failing, standingOf(target).State)
+	assert.Equal(t, "no answer", standingOf(target).Message)
 }
 
 func TestAnEventSchemaShowsTheCharactersThatWereWritten(t *testing.T) {
