@@ -65,7 +65,7 @@ func DocumentValue(text string) any {
 	if json.Valid(data) {
 		value, _ = document{text: data, isJSON: true}.value()
 	} else if node, _ := parseYAML(data, 0, new(limit)); node != nil {
-		Input{}.expand(node) // Without variables, this only gives them their braces back.
+		walk(node, func(n *yaml.Node) { n.Value = unmask(n.Value) })
 		value = yamlnode.Value(node)
 	}
 	if asMap(value) == nil {

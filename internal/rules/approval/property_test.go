@@ -103,6 +103,7 @@ func TestEveryCommandThatIsOfferedWorksAsTyped(t *testing.T) {
 			if a == nil {
 				continue
 			}
+			lapse(a, time.Now()) // As the worker does after each Decision.
 			offers := slices.Concat(Summarize(a).Commands, news{}.onGrant(a).Commands)
 			if verdict := s.all().Judge(a); !verdict.OK() && !a.Spec.Withdrawn {
 				offers = append(offers, verdict.Message)
