@@ -74,7 +74,7 @@ bench: ## Measure everything on a stack of its own, and then the bursts with Tem
 	$(if $(BENCHFLAGS),,go run ./tests/bench -json bin/bench-postgres.json -postgres -only floor,apis,scale)
 
 chaos: ## Kill and spoil the parts of a stack of its own, and check the outcome
-	go run ./tests/chaos/cmd $(CHAOSFLAGS)
+	go run ./tests/chaos $(CHAOSFLAGS)
 
 lint: $(WORKFLOWCHECK) ## Needs golangci-lint 2 on PATH
 	golangci-lint run ./...

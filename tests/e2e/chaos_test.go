@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/windlass-dev/windlass/tests/chaos"
+	"github.com/windlass-dev/windlass/tests/internal/chaos"
 )
 
 // A short run of "make chaos". It kills the worker and the operator and wipes Temporal, so it is not parallel.

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/windlass-dev/windlass/internal/devstack"
-	"github.com/windlass-dev/windlass/tests/chaos"
+	"github.com/windlass-dev/windlass/tests/internal/chaos"
 	"github.com/windlass-dev/windlass/tests/internal/fixture"
 )
 
