@@ -95,7 +95,7 @@ func awaitPause(ctx context.Context, kube client.Client, o object.Reconciled, ti
 		}
 		ready := meta.FindStatusCondition(o.CommonStatus().Conditions, common.Ready)
 		held := ready != nil && ready.Reason == string(common.ReasonPaused)
-		if held && !strings.HasPrefix(ready.Message, scheme.Kind(o)+" "+o.GetName()+" ") {
+		if held && !object.SaysPaused(scheme.Kind(o), o, ready) {
 			other = "; " + ready.Message
 			return true, nil
 		}

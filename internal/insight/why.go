@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/windlass-dev/windlass/api/common"
 	"github.com/windlass-dev/windlass/internal/rules/names"
 	"github.com/windlass-dev/windlass/internal/rules/object"
+	"github.com/windlass-dev/windlass/internal/scheme"
 )
 
 // These keep the answer about a large fleet short, and quick.
@@ -146,8 +146,8 @@ func (n *Node) part(title string, state State, message string) *Node {
 func (n *Node) stand(o object.Object) (reported bool) {
 	reported = true
 	if withConditions, ok := o.(object.Reconciled); ok {
-		ready := meta.FindStatusCondition(withConditions.CommonStatus().Conditions, common.Ready)
-		if reported = ready != nil && ready.ObservedGeneration == o.GetGeneration(); reported {
+		ready := object.Reported(scheme.Kind(o), o, withConditions.CommonStatus().Conditions)
+		if reported = ready != nil; reported {
 			n.State, n.Message, n.Since = StateOf(common.Reason(ready.Reason)), ready.Message, ready.LastTransitionTime.UTC()
 		} else {
 			n.State, n.Message = Working, "Windlass has not reported on the latest change"

@@ -11,6 +11,7 @@ import (
 	"github.com/windlass-dev/windlass/api/common"
 	roverv1 "github.com/windlass-dev/windlass/api/rover/v1"
 	"github.com/windlass-dev/windlass/internal/rules/api"
+	"github.com/windlass-dev/windlass/internal/rules/object"
 )
 
 // reported returns o's status. A Rover's stands for that of any kind with conditions, which lacks only the entries.
@@ -29,8 +30,8 @@ func StatusOf(o *unstructured.Unstructured) Status {
 		Deleting: o.GetDeletionTimestamp() != nil, Notes: Notes{Errors: []Note{}, Warnings: []Note{}, Infos: []Note{}},
 	}
 	own := reported(o)
-	ready := meta.FindStatusCondition(own.Conditions, common.Ready)
-	if ready == nil || ready.ObservedGeneration != o.GetGeneration() {
+	ready := object.Reported(o.GetKind(), o, own.Conditions)
+	if ready == nil {
 		return status
 	}
 	reason := common.Reason(ready.Reason)

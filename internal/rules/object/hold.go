@@ -44,6 +44,11 @@ func PauseOn(kind string, o metav1.Object) *Hold {
 		kind, o.GetName(), why, strings.ToLower(kind), o.GetName(), o.GetNamespace())}
 }
 
+// SaysPaused reports whether a condition is about a pause on o itself, rather than on its Zone or Environment.
+func SaysPaused(kind string, o metav1.Object, ready *metav1.Condition) bool {
+	return ready.Reason == string(common.ReasonPaused) && strings.HasPrefix(ready.Message, kind+" "+o.GetName()+" is paused")
+}
+
 // Aside puts somebody's reason, if there is one, into parentheses: short, on one line, and harmless to a terminal.
 func Aside(reason string) string {
 	if reason == "" {

@@ -96,6 +96,15 @@ func Settled(o Reconciled) bool {
 		meta.IsStatusConditionFalse(status.Conditions, common.Processing)
 }
 
+// Reported returns the Ready condition, or nil if that is about o as it was before. Ending a pause starts no new generation.
+func Reported(kind string, o metav1.Object, conditions []metav1.Condition) *metav1.Condition {
+	ready := meta.FindStatusCondition(conditions, common.Ready)
+	if ready == nil || ready.ObservedGeneration != o.GetGeneration() || SaysPaused(kind, o, ready) && !Paused(o) {
+		return nil
+	}
+	return ready
+}
+
 // Working reports whether o's workflow is under way and has met no fault.
 func Working(o Reconciled) bool {
 	ready := meta.FindStatusCondition(o.CommonStatus().Conditions, common.Ready)

@@ -34,7 +34,7 @@ type standing struct {
 
 func standingOf(o object.Reconciled) standing {
 	s := standing{Ref: object.RefTo(scheme.Kind(o), o), State: insight.Working}
-	if ready := meta.FindStatusCondition(o.CommonStatus().Conditions, common.Ready); ready != nil && ready.ObservedGeneration == o.GetGeneration() {
+	if ready := object.Reported(s.Kind, o, o.CommonStatus().Conditions); ready != nil {
 		s.State, s.Message, s.Since = insight.StateOf(common.Reason(ready.Reason)), ready.Message, ready.LastTransitionTime.Time
 	}
 	// A Target is Ready once its charts are published, whatever its cluster makes of them.
