@@ -43,8 +43,8 @@ type Activities struct {
 	// Installation marks every realm and client, and sets this Windlass apart from others on the same Keycloak.
 	Installation string
 
-	sessions sync.Map
-	logins   singleflight.Group
+	sessions, unanswered sync.Map
+	logins               singleflight.Group
 }
 
 // realm is one zone's realm, and the way in.
@@ -97,7 +97,7 @@ func (a *Activities) EnsureRealm(ctx context.Context, plan api.ZonePlan) (api.Re
 	if r.admin.url, err = a.locate(ctx, api.KeycloakURL(r.site.Zone)); err != nil {
 		return facts, err
 	}
-	err = a.as(ctx, r.admin, func(s session) error {
+	err = a.about(ctx, r, wholeRealm, func(s session) error {
 		existing, err := s.GetRealm(ctx, s.token, r.name)
 		switch {
 		case status(err) == http.StatusNotFound:
@@ -154,7 +154,7 @@ func (a *Activities) RemoveRealm(ctx context.Context, plan api.ZonePlan) error {
 		return err
 	}
 	if err == nil && r.name != "" {
-		err = a.as(ctx, r.admin, func(s session) error { return a.removeFrom(ctx, s, r, shared) })
+		err = a.about(ctx, r, wholeRealm, func(s session) error { return a.removeFrom(ctx, s, r, shared) })
 	}
 	if !r.recorded() {
 		return nil // This Keycloak never let Windlass in, perhaps for a wrong address, so no Rover has used it.

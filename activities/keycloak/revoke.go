@@ -54,12 +54,12 @@ func (r *realm) historyOf(owner object.Ref) revocation.History {
 // writeClient runs a client's writes, or under a hold only finds out whether any is due. Afterwards it asks
 // the source for a Revocation, which the writes would have undone if it came while they were on their way.
 func (a *Activities) writeClient(ctx context.Context, task api.ZoneTask, r *realm, hold *object.Hold, write func(session) error) error {
-	failure := a.as(ctx, r.admin, func(s session) error {
+	_, clientID := credentials.Holder(task.Ref)
+	failure := a.about(ctx, r, clientID, func(s session) error {
 		if hold == nil {
 			return write(s)
 		}
-		gate := &readOnly{next: a.HTTP.Transport}
-		s.GoCloak = a.connect(r.admin.url)
+		gate := &readOnly{next: s.RestyClient().GetClient().Transport}
 		s.RestyClient().SetTransport(gate)
 		if err := write(s); !gate.refused {
 			return err
