@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -117,6 +118,9 @@ func (s *Stack) temporal() part {
 }
 
 func (s *Stack) keycloak() part {
+	// The JVM's optimizing compiler would take the cores from the other parts. It gets only the arithmetic
+	// of RSA, without which a new realm takes three times as long.
+	const directivesFile, directives = "keycloak-compiler.json", `[{match: "java/math/*.*", c2: {Exclude: false}}, {match: "*.*", c2: {Exclude: true}}]`
 	return part{
 		name: "keycloak", ports: []string{"keycloak"}, probe: s.URL("keycloak") + "/realms/master", shown: s.URL("keycloak"),
 		command: []string{
@@ -126,8 +130,11 @@ func (s *Stack) keycloak() part {
 		},
 		env: []string{
 			"JAVA=" + s.Programs[tools.Java.Name], "KC_BOOTSTRAP_ADMIN_USERNAME=" + s.KeycloakUser, "KC_BOOTSTRAP_ADMIN_PASSWORD=" + s.KeycloakPassword,
-			// The simple collector, and the quick compiler alone, leave the cores to the other parts.
-			"JAVA_OPTS=-Xms256m -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8",
+			// The path is relative because Keycloak's script has a shell read these options.
+			"JAVA_OPTS=-Xms256m -Xmx1g -XX:+UseSerialGC -Dfile.encoding=UTF-8 -XX:+UnlockDiagnosticVMOptions -XX:CompilerDirectivesFile=run/" + directivesFile,
+		},
+		beforeLaunch: func(context.Context) error {
+			return os.WriteFile(s.path("run", directivesFile), []byte(directives), 0o600)
 		},
 	}
 }
