@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/zalando/go-keyring"
 
 	"github.com/windlass-dev/windlass/internal/cluster/keystore"
+	"github.com/windlass-dev/windlass/internal/rules/cluster/tree"
 )
 
 func TestRemovingAClustersFilesTakesItsKeyFromTheKeyring(t *testing.T) {
@@ -31,6 +33,23 @@ func TestAClusterThatWasNeverFilledInCanBeRemoved(t *testing.T) {
 	d.ok("init", "acme/typo")
 	assert.Contains(t, d.ok("destroy", "typo", "--remove-files", "--skip-infrastructure", "--yes"), "were left alone")
 	assert.NotContains(t, d.ok("list"), "typo")
+}
+
+func TestTheListOfGeneratedFilesCannotLeadOutOfTheTree(t *testing.T) {
+	d := newDesk(t).withExample()
+	d.ok("generate")
+	checkout, precious := filepath.Join(d.dir, "clusters/gitops/acme"), d.write("home/notes", "mine")
+	require.NoError(t, os.Symlink(filepath.Dir(precious), filepath.Join(checkout, "clusters/shop/home")))
+	inFolder := d.write("clusters/gitops/acme/clusters/shop/own/notes", "mine")
+	list := filepath.Join(checkout, tree.OverlayDir("shop"), ".generated")
+	listed, err := os.ReadFile(list)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(list, append(listed, "encrypted  clusters/shop/home/notes\nencrypted  clusters/shop/own\n"...), 0o600))
+
+	d.ok("destroy", "--remove-files", "--skip-infrastructure", "--yes")
+	assert.FileExists(t, precious)
+	assert.FileExists(t, inFolder)
+	assert.NoFileExists(t, list)
 }
 
 func TestARemovedClustersKeysDoNotOpenItsSuccessor(t *testing.T) {

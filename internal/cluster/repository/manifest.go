@@ -42,10 +42,18 @@ func (m manifest) conflict(name string, stored []byte) string {
 	return "it was changed by hand"
 }
 
-// Generated lists the files that were generated for a cluster.
+// Generated lists the files that are as they were generated for a cluster. Anyone who can commit can write the list,
+// so it leaves out folders and whatever is behind a link, and refuses a link on the way to the cluster's own folders.
 func Generated(dir string, cfg *cluster.Config) ([]string, error) {
-	m, err := checkout(dir).readManifest(cfg)
-	return slices.Sorted(maps.Keys(m)), err
+	c := checkout(dir)
+	if _, err := c.locate(tree.InfrastructureDir(cfg.Meta.Name)); err != nil {
+		return nil, err
+	}
+	m, err := c.readManifest(cfg)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(name string) bool {
+		stored, err := c.read(name)
+		return err != nil || m.conflict(name, stored) != ""
+	}), err
 }
 
 func (c checkout) readManifest(cfg *cluster.Config) (manifest, error) {
