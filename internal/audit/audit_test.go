@@ -88,6 +88,9 @@ func TestAKilledWriterLeavesALogThatGoesOn(t *testing.T) {
 func TestALostOrOldAnchorCostsNoRecord(t *testing.T) {
 	f := newFile(t, 1)
 	old := read(t, f.AnchorPath)
+	f.MaxSize = 1
+	require.NoError(t, f.Append(Event{}))
+	f.MaxSize = 0
 	for range 3 {
 		require.NoError(t, f.Append(Event{Actor: strings.Repeat("a", maxLine/2)}))
 	}
@@ -98,7 +101,7 @@ func TestALostOrOldAnchorCostsNoRecord(t *testing.T) {
 	require.NoError(t, f.Append(Event{}))
 	found, err := ids(f)
 	require.NoError(t, err)
-	assert.Equal(t, []uint64{1, 2, 3, 4, 5}, found)
+	assert.Equal(t, []uint64{1, 2, 3, 4, 5, 6}, found)
 }
 
 func TestTheChainSpansFullLogsAndOutlivesExpiredOnes(t *testing.T) {

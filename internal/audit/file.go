@@ -62,6 +62,7 @@ func (f File) Append(event Event) error {
 		return err
 	}
 	defer log.Close()
+	f.skipSetAside(&a)
 	if err := a.catchUp(log); err != nil {
 		return err
 	}
@@ -90,6 +91,20 @@ func (f File) start() (anchor, error) {
 	a := anchor{Version: formatVersion, Key: make([]byte, 32)}
 	_, _ = rand.Read(a.Key)
 	return a, f.writeAnchor(a)
+}
+
+// skipSetAside moves an anchor from a backup past the logs that have been set aside since. It never moves one back.
+func (f File) skipSetAside(a *anchor) {
+	if len(f.setAside(a.End)) == 0 {
+		return
+	}
+	head := a.Start
+	for _, path := range f.setAside(a.Start) {
+		head, _ = follow(Chain{a.Key}, head, path, func(Record) {}) // Verify reports the damage.
+	}
+	if head.ID > a.End.ID {
+		a.End, a.Size = head, 0
+	}
 }
 
 // catchUp takes in what came after the anchor: many lines if that is from a backup, and a line or part of one if a writer was killed.
