@@ -28,12 +28,29 @@ type inOrder struct {
 
 // about is like as, for work that writes the client or the realm that subject names.
 func (a *Activities) about(ctx context.Context, r *realm, subject string, work func(session) error) error {
-	ordered := inOrder{cmp.Or(a.HTTP.Transport, http.DefaultTransport), r.admin.url + " " + r.name + " " + subject, &a.unanswered}
+	ordered := inOrder{cmp.Or(a.HTTP.Transport, http.DefaultTransport), r.keyOf(subject), &a.unanswered}
 	return a.as(ctx, r.admin, func(s session) error {
 		s.GoCloak = a.connect(r.admin.url)
 		s.RestyClient().SetTransport(ordered)
 		return work(s)
 	})
+}
+
+func (r *realm) keyOf(subject string) string { return r.admin.url + " " + r.name + " " + subject }
+
+// afterAbandoned runs then in the background, once a write that outlives its sender has ended. It reports whether there is one.
+func (a *Activities) afterAbandoned(ctx context.Context, r *realm, subject string, then func(context.Context)) bool {
+	answered, busy := a.unanswered.Load(r.keyOf(subject))
+	if !busy || ctx.Err() == nil {
+		return false
+	}
+	go func() {
+		<-answered.(chan struct{})
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writePatience)
+		defer cancel()
+		then(ctx)
+	}()
+	return true
 }
 
 func (t inOrder) RoundTrip(request *http.Request) (*http.Response, error) {

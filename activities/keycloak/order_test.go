@@ -42,6 +42,9 @@ func TestTheNextAttemptWaitsForAWriteThatWasGivenUp(t *testing.T) {
 	impatient, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	assert.ErrorContains(t, read(impatient, "shop"), "deadline exceeded", "it must not find the client that is about to go")
+	afterwards := make(chan bool)
+	require.True(t, a.afterAbandoned(first, r, "shop", func(ctx context.Context) { afterwards <- deleted.Load() && ctx.Err() == nil }))
 	close(carryOut)
+	assert.True(t, <-afterwards, "the check for a Revocation comes after the write, with time of its own")
 	assert.ErrorContains(t, read(t.Context(), "shop"), "404")
 }

@@ -66,11 +66,18 @@ func (a *Activities) writeClient(ctx context.Context, task api.ZoneTask, r *real
 		}
 		return hold.Err()
 	})
-	revoked, err := a.Store.Revoked(ctx, task.Ref)
-	if revoked {
-		err = a.DisableClient(ctx, task)
+	// If that late check fails, the next attempt or the revoker's next round makes up for it.
+	if a.afterAbandoned(ctx, r, clientID, func(ctx context.Context) { _ = a.disableIfRevoked(ctx, task) }) {
+		return cmp.Or(failure, ctx.Err())
 	}
-	return cmp.Or(failure, err)
+	return cmp.Or(failure, a.disableIfRevoked(ctx, task))
+}
+
+func (a *Activities) disableIfRevoked(ctx context.Context, task api.ZoneTask) error {
+	if revoked, err := a.Store.Revoked(ctx, task.Ref); !revoked {
+		return err
+	}
+	return a.DisableClient(ctx, task)
 }
 
 // readOnly lets no write through, and remembers whether one was tried.
