@@ -118,9 +118,13 @@ func (s *Stack) temporal() part {
 }
 
 func (s *Stack) keycloak() part {
-	// The JVM's optimizing compiler would take the cores from the other parts. It gets only the arithmetic
-	// of RSA, without which a new realm takes three times as long.
+	// The JVM's optimizing compiler would take the cores from the other parts. At most it gets the arithmetic of a new realm's RSA keys.
 	const directivesFile, directives = "keycloak-compiler.json", `[{match: "java/math/*.*", c2: {Exclude: false}}, {match: "*.*", c2: {Exclude: true}}]`
+	compiler := "-XX:TieredStopAtLevel=1"
+	if s.Options.ManyRealms {
+		// The path is relative because Keycloak's script has a shell read these options.
+		compiler = "-XX:+UnlockDiagnosticVMOptions -XX:CompilerDirectivesFile=run/" + directivesFile
+	}
 	return part{
 		name: "keycloak", ports: []string{"keycloak"}, probe: s.URL("keycloak") + "/realms/master", shown: s.URL("keycloak"),
 		command: []string{
@@ -130,8 +134,7 @@ func (s *Stack) keycloak() part {
 		},
 		env: []string{
 			"JAVA=" + s.Programs[tools.Java.Name], "KC_BOOTSTRAP_ADMIN_USERNAME=" + s.KeycloakUser, "KC_BOOTSTRAP_ADMIN_PASSWORD=" + s.KeycloakPassword,
-			// The path is relative because Keycloak's script has a shell read these options.
-			"JAVA_OPTS=-Xms256m -Xmx1g -XX:+UseSerialGC -Dfile.encoding=UTF-8 -XX:+UnlockDiagnosticVMOptions -XX:CompilerDirectivesFile=run/" + directivesFile,
+			"JAVA_OPTS=-Xms256m -Xmx1g -XX:+UseSerialGC -Dfile.encoding=UTF-8 " + compiler,
 		},
 		beforeLaunch: func(context.Context) error {
 			return os.WriteFile(s.path("run", directivesFile), []byte(directives), 0o600)

@@ -39,6 +39,8 @@ type Options struct {
 	Postgres bool `json:"postgres,omitempty"`
 	// ExtraWorkers is how many more replicas the shared worker has.
 	ExtraWorkers int `json:"extraWorkers,omitempty"`
+	// ManyRealms has Keycloak make a realm in a third of the time, and a client in half as long again.
+	ManyRealms bool `json:"manyRealms,omitempty"`
 }
 
 // state is what a stack remembers between commands.

@@ -50,7 +50,7 @@ func run(m *testing.M) (err error) {
 	stack, err = fixture.Start(ctx, devstack.Options{
 		KongAdminURL: os.Getenv("WINDLASS_TEST_KONG_ADMIN_URL"), GatewayURL: os.Getenv("WINDLASS_TEST_GATEWAY_URL"),
 		KongDedicated: os.Getenv("WINDLASS_TEST_KONG_DEDICATED") == "true", DriftInterval: 10 * time.Second,
-		IsolatedStorage: *isolated,
+		IsolatedStorage: *isolated, ManyRealms: true,
 	})
 	if !*keep {
 		defer func() { err = errors.Join(err, stack.Close()) }()
